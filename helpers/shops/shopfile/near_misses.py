@@ -1,0 +1,52 @@
+"""Find the products whose words are close to the words that someone typed."""
+
+import heapq
+from collections import defaultdict
+
+_FILLER = frozenset({"a", "an", "and", "for", "in", "of", "the", "with", "ka", "ke", "ki"})
+_MAX_WORDS = 6  # each word of a question costs one pass over the shop's vocabulary
+
+
+class WordIndex:
+    """Which products each word appears in. A shop has far fewer words than rows."""
+
+    def __init__(self) -> None:
+        self._products: defaultdict[str, list[str]] = defaultdict(list)
+
+    def add(self, product: str, words: str) -> None:
+        for word in words.split():
+            self._products[word].append(product)
+
+    def closest(self, words: str, limit: int) -> dict[str, float]:
+        """The best products and their scores. Each word found adds up to 1."""
+        vocabulary = list(self._products)
+        scores: dict[str, float] = {}
+        telling = [word for word in words.split() if word not in _FILLER and not word.isdigit()]
+        for word in list(dict.fromkeys(telling))[:_MAX_WORDS]:
+            best: dict[str, float] = {}
+            for known, likeness in reversed(misspellings(word, vocabulary)):
+                best.update(dict.fromkeys(self._products[known], likeness))
+            for product, likeness in best.items():
+                scores[product] = scores.get(product, 0) + likeness
+        if not scores:
+            return {}
+        # Among equal scores the shortest name has the least that was not asked for.
+        floor = heapq.nlargest(limit, scores.values())[-1]
+        leaders = sorted((product for product, score in scores.items() if score >= floor), key=len)
+        leaders.sort(key=scores.__getitem__, reverse=True)
+        return {product: scores[product] for product in leaders[:limit]}
+
+
+def misspellings(word: str, known: list[str]) -> list[tuple[str, float]]:
+    """The known words that `word` could be a slip for, best first, with a likeness up to 1."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    slips = 0 if len(word) < 3 else 1 if len(word) < 6 else 2
+    found = process.extract(word, known, scorer=OSA.distance, score_cutoff=slips, limit=50)
+    return [
+        (other, 1 - distance / max(len(word), len(other)))
+        for other, distance, _ in found
+        # With another first letter, a short word is another word: "ice" is not "rice".
+        if other[:1] == word[:1] or len(word) >= 5 * distance + 1
+    ]

@@ -1,0 +1,106 @@
+"""Find the table in a shop file's text: its separator, its header and its rows."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from .errors import problem, quoted
+
+COLUMNS = ("item", "price", "qty")
+MAX_ROWS = 200_000
+_HEADER_WITHIN = 50
+_SEPARATORS = ",;\t|"
+_OTHER_HEADINGS = {
+    "item": ("items", "itemname", "product", "productname", "name"),
+    "price": ("pricers", "priceinr", "pricerupees", "unitprice"),
+    "qty": ("quantity", "stock"),
+}
+
+
+class Layout(NamedTuple):
+    """Where the table is. `columns` holds the positions of item, price and qty."""
+
+    separator: str
+    header_row: int
+    header_end: int  # the number of lines of text before the first row of items
+    width: int
+    columns: tuple[int, ...]
+
+
+class Row(NamedTuple):
+    number: int  # as a spreadsheet counts
+    line: int  # the number of lines of text before it; a quoted cell may hold line breaks
+    cells: list[str]
+
+
+def lines_of(text: str) -> list[str]:
+    """Lines with their endings. Unlike str.splitlines, this breaks only where CSV does."""
+    return io.StringIO(text, newline="").readlines()
+
+
+def find_layout(path: Path, lines: list[str]) -> Layout:
+    """The header is the first row that names all three columns, under any separator."""
+    nearest: tuple[int, list[str], list[str]] = (0, [], list(COLUMNS))
+    for separator in _SEPARATORS:
+        for number, end, cells in _top_rows(lines, separator):
+            headings = [re.sub(r"[\W_]", "", cell.casefold()) for cell in cells]
+            places = {column: _places(column, headings) for column in COLUMNS}
+            missing = [column for column in COLUMNS if not places[column]]
+            if len(missing) < len(nearest[2]):
+                nearest = (number, cells, missing)
+            if missing:
+                continue
+            for column in COLUMNS:
+                if len(places[column]) > 1:
+                    cause = f"more than one column could be the {column} column."
+                    raise problem(path, f'{cause} Head just one of them "{column}".', number)
+            columns = tuple(places[column][0] for column in COLUMNS)
+            return Layout(separator, number, end, len(cells), columns)
+
+    number, cells, missing = nearest
+    if number:
+        cause = f"the header {quoted(', '.join(cells))} has no {' or '.join(missing)} column."
+        raise problem(path, f"{cause} It needs the headings item, price and qty.", number)
+    fix = 'Put the line "item,price,qty" at the top, and one item on each line below it.'
+    if not any(map(str.strip, lines)):
+        raise problem(path, f"the file is empty. {fix}")
+    raise problem(path, f"there is no header in the first {_HEADER_WITHIN} rows. {fix}")
+
+
+def read_rows(path: Path, lines: list[str], layout: Layout) -> list[Row]:
+    """The rows below the header, less the empty ones."""
+    reader = csv.reader(
+        lines[layout.header_end :], delimiter=layout.separator, skipinitialspace=True
+    )
+    rows: list[Row] = []
+    number, line = layout.header_row, layout.header_end
+    try:
+        for number, cells in enumerate(reader, layout.header_row + 1):
+            if "".join(cells).strip():
+                rows.append(Row(number, line, cells))
+            line = layout.header_end + reader.line_num
+    except csv.Error:
+        cause = 'a cell is far too long. Look for a quote mark (") that is never closed.'
+        raise problem(path, cause, number + 1) from None
+    if len(rows) > MAX_ROWS:
+        raise problem(path, f"the limit is {MAX_ROWS:,} rows. Split the file.")
+    return rows
+
+
+def _top_rows(lines: list[str], separator: str) -> Iterator[tuple[int, int, list[str]]]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    try:
+        for number, cells in enumerate(islice(reader, _HEADER_WITHIN), 1):
+            yield number, reader.line_num, cells
+    except csv.Error:
+        return  # under the wrong separator, a quote mark can swallow the rest of the file
+
+
+def _places(column: str, headings: list[str]) -> list[int]:
+    """Where a column could be. Its own name wins over any other heading for it."""
+    wanted = (column,) if column in headings else _OTHER_HEADINGS[column]
+    return [place for place, heading in enumerate(headings) if heading in wanted]
