@@ -6,24 +6,27 @@ import re
 from .items import Item
 from .reader import Reading
 
-# The whole part of a quantity, with any thousands marks. A ".0" or ",00" after it is not included.
-_DIGITS = re.compile(r"[.,]?\d(?:[\d.,'’\s]*\d)?")
+_NUMBER = re.compile(r"[.,]?\d(?:[\d.,'’\s]*\d)?")
+_ZERO_FRACTION = re.compile(r"[.,]0+$")
 
 
 def with_qty(reading: Reading, item: Item, new_qty: int) -> bytes:
-    """The file's bytes with `new_qty` in place of the item's quantity."""
+    """The file's bytes with `new_qty` in place of the quantity. 14.00 keeps its .00."""
     first_line = reading.first_lines[reading.shelf.items.index(item)]
     rest = "".join(reading.lines[first_line:])
     start, end = _cell_span(rest, reading.layout.separator, reading.layout.columns[2])
-    digits = _DIGITS.search(rest, start, end)
-    assert digits, "the reader found a number in this cell"
+    number = _NUMBER.search(rest, start, end)
+    assert number, "the reader found a number in this cell"
+    old = _ZERO_FRACTION.sub("", number[0])
+    if int("0" + re.sub(r"\D", "", old)) != item.qty:
+        old = number[0]  # the zeros of "2,000" were no fraction
 
     codec = reading.encoding
     if codec == "utf_16":  # name the byte order, or each piece would get its own byte-order mark
         codec = "utf_16_be" if reading.data.startswith(codecs.BOM_UTF16_BE) else "utf_16_le"
     # Measure from the end of the file, so that a byte-order mark at its start does not matter.
-    before = len(reading.data) - len(rest[digits.start() :].encode(codec))
-    after = before + len(digits[0].encode(codec))
+    before = len(reading.data) - len(rest[number.start() :].encode(codec))
+    after = before + len(old.encode(codec))
     return reading.data[:before] + str(new_qty).encode(codec) + reading.data[after:]
 
 

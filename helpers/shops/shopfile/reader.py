@@ -1,15 +1,20 @@
 """Turn a shop file into a Shelf, or say which row is wrong and why."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from .amounts import Amounts
 from .errors import problem, quoted
+from .header import Layout, find_layout
 from .items import Item
+from .rows import read_rows
 from .shelf import Shelf
 from .source import decode, read_bytes
-from .table import Layout, find_layout, lines_of, read_rows
+
+MAX_NAME = 200  # names go into the model's prompt
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202d\u202e]")
 
 
 class Reading(NamedTuple):
@@ -30,31 +35,35 @@ def read_shelf(path: str | Path) -> Shelf:
 
 
 def parse(path: Path, data: bytes) -> Reading:
-    text, encoding = decode(path, data)
-    lines = lines_of(text)
+    lines, encoding = decode(path, data)
     layout = find_layout(path, lines)
     rows = read_rows(path, lines, layout)
     if not rows:
         raise problem(path, "there are no items below the header. Add one on each line.")
-    name_at, price_at, qty_at = layout.columns
-    for row in rows:
-        row.cells.extend([""] * (layout.width - len(row.cells)))
-    amounts = Amounts(
-        (row.cells[at] for row in rows for at in (price_at, qty_at)), layout.separator
-    )
-    price, qty = cache(amounts.price), cache(amounts.qty)
+    amounts = Amounts((cell for *_, price, qty in rows for cell in (price, qty)), layout.separator)
+    read_price, read_qty = cache(amounts.price), cache(amounts.qty)
     shelf = Shelf()
-    for number, _, cells in rows:
+    for number, _, name, price, qty in rows:
         try:
-            if "".join(cells[layout.width :]).strip():
-                raise ValueError("the row has more cells than the header.")
-            item = Item(
-                " ".join(cells[name_at].split()), price(cells[price_at]), qty(cells[qty_at])
-            )
+            item = Item(_read_name(name), read_price(price), read_qty(qty))
         except ValueError as error:
             raise problem(path, str(error), number) from None
         if (first := shelf.add(item)) is not item:
-            earlier = rows[shelf.items.index(first)].number
+            earlier = rows[shelf.items.index(first)][0]
             cause = f"{quoted(item.name)} is a duplicate of {quoted(first.name)} in row {earlier}."
             raise problem(path, f"{cause} Keep one row, or give them different names.", number)
-    return Reading(data, encoding, lines, layout, [row.line for row in rows], shelf)
+    return Reading(data, encoding, lines, layout, [line for _, line, *_ in rows], shelf)
+
+
+def _read_name(cell: str) -> str:
+    name = " ".join(cell.split())
+    if not name:
+        raise ValueError("the item's name is empty. Give it a name, or delete the row.")
+    if len(name) > MAX_NAME:
+        raise ValueError(f"the name {quoted(name)} is over {MAX_NAME} characters. Shorten it.")
+    if not name.isprintable() and _CONTROL.search(name):
+        raise ValueError(f"the name {quoted(name)} has a control character. Type it again.")
+    if name.startswith("??"):
+        fix = 'Type it again, and save the file as "CSV UTF-8", which keeps every alphabet.'
+        raise ValueError(f"the name {quoted(name)} has lost its letters. {fix}")
+    return name

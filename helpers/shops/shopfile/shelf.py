@@ -59,4 +59,4 @@ class Shelf:
 
     def _look_up(self, name: str) -> tuple[dict[str, Item], str]:
         words, size = split_name(name)
-        return self._packs.get(product_key(words), {}), size
+        return self._packs.get(product_key(words), {}) if words or size else {}, size

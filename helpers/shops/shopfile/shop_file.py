@@ -3,7 +3,7 @@
 import threading
 from pathlib import Path
 
-from .amounts import MAX_QTY
+from .amounts import MAX_NUMBER
 from .edit import with_qty
 from .errors import RowChanged, problem, quoted
 from .items import Item
@@ -27,8 +27,8 @@ class ShopFile:
 
     def set_qty(self, seen: Item, new_qty: int) -> Item:
         """Change one quantity and return the new row, provided that the row is still `seen`."""
-        if type(new_qty) is not int or not 0 <= new_qty <= MAX_QTY:
-            rule = f"Give a whole number from 0 to {MAX_QTY:,}."
+        if type(new_qty) is not int or not 0 <= new_qty <= MAX_NUMBER:
+            rule = f"Give a whole number from 0 to {MAX_NUMBER:,}."
             raise problem(self.path, f"{new_qty!r} cannot be a quantity. {rule}")
         self._read()  # a missing or broken file is reported before a lock file is made for it
         target = self.path.resolve()

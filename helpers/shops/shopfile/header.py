@@ -1,7 +1,6 @@
-"""Find the table in a shop file's text: its separator, its header and its rows."""
+"""Find a shop file's header, and with it the separator and the order of the columns."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -11,8 +10,8 @@ from typing import NamedTuple
 from .errors import problem, quoted
 
 COLUMNS = ("item", "price", "qty")
-MAX_ROWS = 200_000
 _HEADER_WITHIN = 50
+_MAX_COLUMNS = 16_384  # as in Excel
 _SEPARATORS = ",;\t|"
 _OTHER_HEADINGS = {
     "item": ("items", "itemname", "product", "productname", "name"),
@@ -29,17 +28,6 @@ class Layout(NamedTuple):
     header_end: int  # the number of lines of text before the first row of items
     width: int
     columns: tuple[int, ...]
-
-
-class Row(NamedTuple):
-    number: int  # as a spreadsheet counts
-    line: int  # the number of lines of text before it; a quoted cell may hold line breaks
-    cells: list[str]
-
-
-def lines_of(text: str) -> list[str]:
-    """Lines with their endings. Unlike str.splitlines, this breaks only where CSV does."""
-    return io.StringIO(text, newline="").readlines()
 
 
 def find_layout(path: Path, lines: list[str]) -> Layout:
@@ -66,36 +54,16 @@ def find_layout(path: Path, lines: list[str]) -> Layout:
         cause = f"the header {quoted(', '.join(cells))} has no {' or '.join(missing)} column."
         raise problem(path, f"{cause} It needs the headings item, price and qty.", number)
     fix = 'Put the line "item,price,qty" at the top, and one item on each line below it.'
-    if not any(map(str.strip, lines)):
+    if not any(line.strip(_SEPARATORS + " \r\n") for line in lines):
         raise problem(path, f"the file is empty. {fix}")
     raise problem(path, f"there is no header in the first {_HEADER_WITHIN} rows. {fix}")
-
-
-def read_rows(path: Path, lines: list[str], layout: Layout) -> list[Row]:
-    """The rows below the header, less the empty ones."""
-    reader = csv.reader(
-        lines[layout.header_end :], delimiter=layout.separator, skipinitialspace=True
-    )
-    rows: list[Row] = []
-    number, line = layout.header_row, layout.header_end
-    try:
-        for number, cells in enumerate(reader, layout.header_row + 1):
-            if "".join(cells).strip():
-                rows.append(Row(number, line, cells))
-            line = layout.header_end + reader.line_num
-    except csv.Error:
-        cause = 'a cell is far too long. Look for a quote mark (") that is never closed.'
-        raise problem(path, cause, number + 1) from None
-    if len(rows) > MAX_ROWS:
-        raise problem(path, f"the limit is {MAX_ROWS:,} rows. Split the file.")
-    return rows
 
 
 def _top_rows(lines: list[str], separator: str) -> Iterator[tuple[int, int, list[str]]]:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
         for number, cells in enumerate(islice(reader, _HEADER_WITHIN), 1):
-            yield number, reader.line_num, cells
+            yield number, reader.line_num, cells[:_MAX_COLUMNS]
     except csv.Error:
         return  # under the wrong separator, a quote mark can swallow the rest of the file
 

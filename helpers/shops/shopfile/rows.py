@@ -1,0 +1,65 @@
+"""Cut the lines below the header into rows, making sure that no cell has slipped its column."""
+
+import csv
+from collections.abc import Iterator
+from operator import itemgetter
+from pathlib import Path
+
+from .errors import problem
+from .header import Layout
+
+# A row's number in a spreadsheet, the index of its first line, and its item, price and qty cells.
+Row = tuple[int, int, str, str, str]
+
+_TOTALS = frozenset({"total", "totals", "grand total", "subtotal", "sub total", "कुल"})
+_OPEN_QUOTE = 'a quote mark (") opens a cell and is not closed. Close it or remove it.'
+
+
+def read_rows(path: Path, lines: list[str], layout: Layout) -> list[Row]:
+    """The rows of items. Empty rows and a spreadsheet's totals are left out."""
+    wanted = itemgetter(*layout.columns)
+    rows: list[Row] = []
+    for number, line, cells in _records(path, lines, layout):
+        if not "".join(cells).strip():
+            continue
+        if len(cells) > layout.width and not _is_harmless(cells, layout):
+            raise problem(
+                path,
+                f"the row has {len(cells)} cells, but the header has {layout.width}. "
+                f"Put quote marks around a name or a number with {layout.separator!r} in it.",
+                number,
+            )
+        if len(cells) < layout.width:
+            cells += [""] * (max(layout.columns) + 1 - len(cells))
+        name, price, qty = wanted(cells)
+        if name.strip(" :").lower() not in _TOTALS:
+            rows.append((number, line, name, price, qty))
+    return rows
+
+
+def _is_harmless(cells: list[str], layout: Layout) -> bool:
+    """Whether a row is too long only by separators at the end of its line."""
+    # Under item,price,qty,note the row "tea,37,50,16," must not pass for 50 teas at 37.
+    next_cell = cells[max(layout.columns) + 1].strip()
+    return not next_cell.isdigit() and not "".join(cells[layout.width :]).strip()
+
+
+def _records(path: Path, lines: list[str], layout: Layout) -> Iterator[tuple[int, int, list[str]]]:
+    start, separator = layout.header_end, layout.separator
+    reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
+    number, line = layout.header_row + 1, start
+    try:
+        for cells in reader:
+            end = start + reader.line_num
+            if end > line + 1:  # a cell with a line break in it, or an open quote eating rows?
+                next(
+                    csv.reader(
+                        lines[line:end], delimiter=separator, skipinitialspace=True, strict=True
+                    )
+                )
+            yield number, line, cells
+            number, line = number + 1, end
+    except csv.Error as error:
+        too_long = "field limit" in str(error)
+        cause = f"a cell is far too long, or {_OPEN_QUOTE}" if too_long else _OPEN_QUOTE
+        raise problem(path, cause, number) from None
