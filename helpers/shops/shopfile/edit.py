@@ -6,8 +6,8 @@ import re
 from .items import Item
 from .reader import Reading
 
-_NUMBER = re.compile(r"[.,]?\d(?:[\d.,'’\s]*\d)?")
-_ZERO_FRACTION = re.compile(r"[.,]0+$")
+_NUMBER = re.compile(r"\.?\d(?:[\d.,'’\s]*\d)?")
+_ZERO_FRACTION = re.compile(r"[.,]00?$")
 
 
 def with_qty(reading: Reading, item: Item, new_qty: int) -> bytes:
@@ -18,8 +18,6 @@ def with_qty(reading: Reading, item: Item, new_qty: int) -> bytes:
     number = _NUMBER.search(rest, start, end)
     assert number, "the reader found a number in this cell"
     old = _ZERO_FRACTION.sub("", number[0])
-    if int("0" + re.sub(r"\D", "", old)) != item.qty:
-        old = number[0]  # the zeros of "2,000" were no fraction
 
     codec = reading.encoding
     if codec == "utf_16":  # name the byte order, or each piece would get its own byte-order mark

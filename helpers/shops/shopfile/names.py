@@ -15,11 +15,17 @@ _SPELLINGS = {
 _UNIT = {word: unit for unit, words in _SPELLINGS.items() for word in words.split()}
 _THOUSANDTH = {"kg": "g", "l": "ml"}
 
-# A whole number or fraction, then a whole unit: no "5kg" in "1.5kg", and no "5 g" in "5 green".
 _SIZE = re.compile(
-    r"((?=[\d.])(?:\d(?<!\d\d)(?<!\d[.,/]\d)\d*(?:[.,/]\d+)*|(?<!\S)\.\d+)"
-    rf"[\s_-]*(?:{'|'.join(_UNIT)}))(?![^\W_]|[\u0900-\u097f])(?:\.?\s+of\b)?",
-    re.IGNORECASE,
+    rf"""(
+        [\d.]                     # starting with a plain set of characters makes the search fast
+        (?: (?<=\d)(?<!\d\d)(?<!\d[.,/]\d) \d* (?:[.,/]\d+)*  # all of 1.5, 1,5 or 1/2, never the end
+          | (?<=\.)(?<!\S\.) \d+ )                            # .5
+        [\s_-]* (?i:{"|".join(_UNIT)})
+    )
+    (?![^\W_]|[\u0900-\u097f])    # all of the unit: there is no "5 g" in "5 green"
+    (?:\.?\s+(?i:of)\b)?          # 5kg of rice
+    """,
+    re.VERBOSE,
 )
 _AMOUNT_AND_UNIT = re.compile(r"([\d.,/]+)[\s_-]*(.+)")
 # Marks that only separate words. Between two digits they are part of a number, and stay.
@@ -45,13 +51,17 @@ def split_name(name: str) -> tuple[str, str]:
     if not name.isascii():
         name = unicodedata.normalize("NFC", _INVISIBLE.sub("", name))
     pieces = _SIZE.split(name.casefold())  # words, size, words, size, ...
-    words = _MARKS.sub(" ", " ".join(pieces[::2]))
-    return " ".join(words.split()), " ".join(map(_standard_size, pieces[1::2]))
+    if len(pieces) == 3:  # nearly every name; worth a short cut on a shelf of 100,000
+        words, size = f"{pieces[0]} {pieces[2]}", _standard_size(pieces[1])
+    else:
+        words, size = " ".join(pieces[::2]), " ".join(map(_standard_size, pieces[1::2]))
+    return " ".join(_MARKS.sub(" ", words).split()), size
 
 
 def product_key(words: str) -> str:
     """Plain words with the spacing taken out, except that "1 2" does not become "12"."""
-    return _DIGIT_GAP.sub("_", words).replace(" ", "")
+    key = words.replace(" ", "")
+    return key if key.isalpha() else _DIGIT_GAP.sub("_", words).replace(" ", "")
 
 
 @lru_cache(maxsize=4096)

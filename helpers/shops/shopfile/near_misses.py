@@ -4,6 +4,7 @@ import heapq
 from collections import defaultdict
 
 _FILLER = frozenset({"a", "an", "and", "for", "in", "of", "the", "with", "ka", "ke", "ki"})
+_PLURALS = (("", "es"), ("y", "ies"), ("", "ें"), ("", "ों"))  # a plain "s" passes as a slip
 _MAX_WORDS = 6  # each word of a question costs one pass over the shop's vocabulary
 
 
@@ -24,7 +25,9 @@ class WordIndex:
         telling = [word for word in words.split() if word not in _FILLER and not word.isdigit()]
         for word in list(dict.fromkeys(telling))[:_MAX_WORDS]:
             best: dict[str, float] = {}
-            for known, likeness in reversed(misspellings(word, vocabulary)):
+            plurals = [(form, 0.8) for form in _plural_or_singular(word) if form in self._products]
+            matches = misspellings(word, vocabulary) + plurals
+            for known, likeness in sorted(matches, key=lambda match: match[1]):  # the best wins
                 best.update(dict.fromkeys(self._products[known], likeness))
             for product, likeness in best.items():
                 scores[product] = scores.get(product, 0) + likeness
@@ -50,3 +53,8 @@ def misspellings(word: str, known: list[str]) -> list[tuple[str, float]]:
         # With another first letter, a short word is another word: "ice" is not "rice".
         if other[:1] == word[:1] or len(word) >= 5 * distance + 1
     ]
+
+
+def _plural_or_singular(word: str) -> list[str]:
+    swaps = [swap for pair in _PLURALS for swap in (pair, pair[::-1])]
+    return [word.removesuffix(old) + new for old, new in swaps if word.endswith(old)]

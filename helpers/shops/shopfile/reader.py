@@ -40,7 +40,7 @@ def parse(path: Path, data: bytes) -> Reading:
     rows = read_rows(path, lines, layout)
     if not rows:
         raise problem(path, "there are no items below the header. Add one on each line.")
-    amounts = Amounts((cell for *_, price, qty in rows for cell in (price, qty)), layout.separator)
+    amounts = Amounts((cell for row in rows for cell in row[3:]), layout.separator)
     read_price, read_qty = cache(amounts.price), cache(amounts.qty)
     shelf = Shelf()
     for number, _, name, price, qty in rows:
@@ -48,11 +48,11 @@ def parse(path: Path, data: bytes) -> Reading:
             item = Item(_read_name(name), read_price(price), read_qty(qty))
         except ValueError as error:
             raise problem(path, str(error), number) from None
-        if (first := shelf.add(item)) is not item:
-            earlier = rows[shelf.items.index(first)][0]
+        if (taken := shelf.add(item)) is not None:
+            first, earlier = shelf.items[taken], rows[taken][0]
             cause = f"{quoted(item.name)} is a duplicate of {quoted(first.name)} in row {earlier}."
             raise problem(path, f"{cause} Keep one row, or give them different names.", number)
-    return Reading(data, encoding, lines, layout, [line for _, line, *_ in rows], shelf)
+    return Reading(data, encoding, lines, layout, [row[1] for row in rows], shelf)
 
 
 def _read_name(cell: str) -> str:

@@ -1,6 +1,7 @@
 """Cut the lines below the header into rows, making sure that no cell has slipped its column."""
 
 import csv
+import re
 from collections.abc import Iterator
 from operator import itemgetter
 from pathlib import Path
@@ -52,14 +53,16 @@ def _records(path: Path, lines: list[str], layout: Layout) -> Iterator[tuple[int
         for cells in reader:
             end = start + reader.line_num
             if end > line + 1:  # a cell with a line break in it, or an open quote eating rows?
-                next(
-                    csv.reader(
-                        lines[line:end], delimiter=separator, skipinitialspace=True, strict=True
-                    )
-                )
+                _check_quotes("".join(lines[line:end]), separator)
             yield number, line, cells
             number, line = number + 1, end
     except csv.Error as error:
         too_long = "field limit" in str(error)
         cause = f"a cell is far too long, or {_OPEN_QUOTE}" if too_long else _OPEN_QUOTE
         raise problem(path, cause, number) from None
+
+
+def _check_quotes(row: str, separator: str) -> None:
+    """Raise csv.Error unless each quoted cell closes properly. Spaces may follow its close."""
+    unpadded = re.sub(rf'" +(?=[{separator}\r\n]|$)', '"', row)
+    next(csv.reader([unpadded], delimiter=separator, skipinitialspace=True, strict=True))

@@ -10,33 +10,33 @@ class Shelf:
 
     def __init__(self) -> None:
         self.items: list[Item] = []
-        self._packs: dict[str, dict[str, Item]] = {}  # product -> pack size -> item
+        self._packs: dict[str, dict[str, int]] = {}  # product -> pack size -> place in `items`
         self._words = WordIndex()
 
-    def add(self, item: Item) -> Item:
-        """Shelve an item and return it. If its name is taken, return the item that has it."""
+    def add(self, item: Item) -> int | None:
+        """Shelve an item. If its name is taken, return the place of the item that has it."""
         words, size = split_name(item.name)
         product = product_key(words)
-        packs = self._packs.get(product)
-        if packs is None:
-            packs = self._packs[product] = {}
+        packs = self._packs.setdefault(product, {})
+        if size in packs:
+            return packs[size]
+        if not packs:
             self._words.add(product, words)
-        if size not in packs:
-            packs[size] = item
-            self.items.append(item)
-        return packs[size]
+        packs[size] = len(self.items)
+        self.items.append(item)
+        return None
 
     def find(self, name: str) -> Item | None:
         """The item with this name. The pack size may be left out if the shop sells only one."""
         packs, size = self._look_up(name)
         if not size and len(packs) == 1:
-            return next(iter(packs.values()))
-        return packs.get(size)
+            (size,) = packs
+        return self.items[packs[size]] if size in packs else None
 
     def sizes(self, name: str) -> list[Item]:
         """Every pack of the named product, in file order, whatever size the name gives."""
         packs, _ = self._look_up(name)
-        return list(packs.values())
+        return [self.items[place] for place in packs.values()]
 
     def suggest(self, name: str, limit: int = 3) -> list[Item]:
         """Near misses, best first. Offer them to the customer; never use one in their place."""
@@ -48,15 +48,12 @@ class Shelf:
         for product, likeness in misspellings(product_key(words), list(self._packs)):
             scores[product] = max(scores.get(product, 0), likeness * len(words.split()))
         ranked = sorted(
-            (
-                ((-score, len(product), pack != size), item)
-                for product, score in scores.items()
-                for pack, item in self._packs[product].items()
-            ),
-            key=lambda pair: pair[0],
+            (-score, len(product), pack != size, place)
+            for product, score in scores.items()
+            for pack, place in self._packs[product].items()
         )
-        return [item for _, item in ranked[:limit]]
+        return [self.items[place] for *_, place in ranked[:limit]]
 
-    def _look_up(self, name: str) -> tuple[dict[str, Item], str]:
+    def _look_up(self, name: str) -> tuple[dict[str, int], str]:
         words, size = split_name(name)
         return self._packs.get(product_key(words), {}) if words or size else {}, size

@@ -1,11 +1,12 @@
 """A shop file that stays in use: always current, and safe to update."""
 
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 from .amounts import MAX_NUMBER
 from .edit import with_qty
-from .errors import RowChanged, problem, quoted
+from .errors import RowChanged, ShopFileError, problem, quoted
 from .items import Item
 from .reader import Reading, parse
 from .saving import replace, writing
@@ -35,9 +36,25 @@ class ShopFile:
         with writing(target):
             reading = self._read()
             self._check_unchanged(seen, reading.shelf.find(seen.name))
-            if new_qty != seen.qty:
-                replace(target, with_qty(reading, seen, new_qty))
-        return seen._replace(qty=new_qty)
+            updated = seen._replace(qty=new_qty)
+            if updated != seen:
+                draft = self._proofread(with_qty(reading, seen, new_qty), reading, seen, updated)
+                replace(target, draft.data)
+                self._reading = draft
+        return updated
+
+    def _proofread(self, data: bytes, reading: Reading, seen: Item, updated: Item) -> Reading:
+        """Parse the new bytes before they are saved, and insist that only one item differs."""
+        expected = [updated if item == seen else item for item in reading.shelf.items]
+        with suppress(ShopFileError):
+            draft = parse(self.path, data)
+            if draft.shelf.items == expected:
+                return draft
+        raise problem(
+            self.path,
+            f"after updating {quoted(seen.name)}, the rest of the file would not read the same. "
+            "Nothing was changed. Write its numbers with no thousands marks, like 1250.",
+        )
 
     def _read(self) -> Reading:
         with self._lock:
