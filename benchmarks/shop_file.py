@@ -15,15 +15,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-PRODUCTS = (
-    "basmati rice,sona masoori rice,toor dal,moong dal,chana dal,urad dal,atta,besan,maida,suji,"
-    "poha,sugar,jaggery,salt,tea,coffee,ghee,sunflower oil,mustard oil,groundnut oil,coconut oil,"
-    "turmeric powder,chilli powder,garam masala,cumin seeds,mango pickle,tomato ketchup,noodles,"
-    "glucose biscuits,bath soap,detergent powder,shampoo,toothpaste,चावल,हल्दी,सरसों का तेल"
-).split(",")
+PRODUCTS = """
+basmati rice,sona masoori rice,toor dal,moong dal,chana dal,urad dal,atta,besan,maida,suji,
+poha,sugar,jaggery,salt,tea,coffee,ghee,sunflower oil,mustard oil,groundnut oil,coconut oil,
+turmeric powder,chilli powder,garam masala,cumin seeds,mango pickle,tomato ketchup,noodles,
+glucose biscuits,bath soap,detergent powder,shampoo,toothpaste,चावल,हल्दी,सरसों का तेल
+"""
 KINDS = ["", "", "", "organic", "premium", "classic", "gold", "daily", "select", "(value pack)"]
 SIZES = ["50g", "100 g", "200gm", "250g", "500g", "1kg", "2 kg", "5kg", "10kg", "500ml", "1 ltr"]
-SYLLABLES = "a am an ba bha da dha ga go ha ja ka kri la ma mi na pa ra ri sa shi ta va ya".split()
+SYLLABLES = "a am an ba bha da dha ga go ha ja ka kri la ma mi na pa ra ri sa shi ta va ya"
 NEAR_MISSES = [
     "organic basmti rice 10kg",
     "oil",
@@ -32,20 +32,32 @@ NEAR_MISSES = [
     "laptop",
     "premium organic sunflower oil and mustard powder dal",
 ]
+SHOPS = [
+    ("four pack sizes of each product", 4, False),
+    ("every product different", 1, False),
+    ("every product different, and nearly every price, with a rupee sign and commas", 1, True),
+]
 
 Timings = dict[str, tuple[float, float]]
 
 
-def shop_text(rows: int, packs: int) -> str:
+def shop_text(rows: int, packs: int, formatted: bool) -> str:
     """A seeded shop of made-up brands, with `packs` pack sizes of each product."""
     rng = random.Random(0)
-    brands = sorted({"".join(rng.choices(SYLLABLES, k=4)) for _ in range(5000)})
+    brands = sorted({"".join(rng.choices(SYLLABLES.split(), k=4)) for _ in range(5000)})
+    goods = PRODUCTS.split(",")
     products: dict[str, None] = {}
     while len(products) * packs < rows:
-        words = f"{rng.choice(brands)} {rng.choice(KINDS)} {rng.choice(PRODUCTS)}"
+        words = f"{rng.choice(brands)} {rng.choice(KINDS)} {rng.choice(goods)}"
         products[" ".join(words.title().split())] = None
+
+    def price() -> str:
+        if formatted:
+            return f'"₹{rng.randrange(100, 10_000_000) / 100:,.2f}"'
+        return f"{rng.randrange(20, 4000) / 2:.2f}"
+
     lines = (
-        f"{product} {size},{rng.randrange(20, 4000) / 2:.2f},{rng.randrange(500)}\n"
+        f"{product} {size},{price()},{rng.randrange(500)}\n"
         for product in products
         for size in rng.sample(SIZES, packs)
     )
@@ -91,11 +103,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path, too_long = Path(folder, "shop.csv"), Path(folder, "too_long.csv")
         too_long.write_bytes(b"item,price,qty\n" + b"sunflower oil 1l,145,6\n" * 1_000_000)
-        for packs in (4, 1):
-            size = path.write_bytes(shop_text(options.rows, packs).encode())
+        for title, packs, formatted in SHOPS:
+            size = path.write_bytes(shop_text(options.rows, packs, formatted).encode())
             with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
                 runs = [pool.apply(one_run, (path, too_long)) for _ in range(options.runs)]
-            print(f"\n{options.rows:,} rows, {size / 1e6:.1f} MB, {packs} size(s) of each product")
+            print(f"\n{options.rows:,} rows, {size / 1e6:.1f} MB, {title}")
             print(f"{f'median of {options.runs} runs':<28}{'CPU ms':>10}{'clock ms':>10}")
             for label in runs[0]:
                 cpu, clock = (statistics.median(run[label][i] for run in runs) for i in (0, 1))

@@ -11,13 +11,13 @@ from helpers.shops.shopfile import Item, Shelf, item_key, without_size
 NAMES = (
     "rice 5kg|sunflower oil 1l|toor dal 1kg|toor dal 500g|moong dal 1kg|sugar 1kg|tea 250g|"
     "bath soap|tomato|salt|salt 1kg|Head and Shoulders 180ml|दाल 1kg|7up 2l"
-).split("|")
+)
 
 
 @pytest.fixture(scope="module")
 def shelf():
     shelf = Shelf()
-    for name in NAMES:
+    for name in NAMES.split("|"):
         shelf.add(Item(name, Decimal(10), 1))
     return shelf
 

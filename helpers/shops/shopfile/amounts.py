@@ -8,7 +8,7 @@ from functools import cached_property
 from .errors import quoted
 
 MAX_NUMBER = 999_999_999
-_PLAIN = re.compile(r"\d{1,8}(?:\.\d\d?)?")
+_PLAIN = re.compile(r"\d{1,8}(?:[.,]\d\d?)?")
 _RUPEES = re.compile(r"^(?:₹|₨|rs\.?|re\.|inr|रु\.?)|(?:₹|rs\.?|inr|rupees?|/-)$", re.IGNORECASE)
 # What a number looks like under each decimal mark. 1,25,000 is the Indian grouping.
 _FORMS = {
@@ -39,7 +39,7 @@ class Amounts:
 
     def _number(self, cell: str, what: str, fix: str) -> Decimal:
         if _PLAIN.fullmatch(cell):
-            return Decimal(cell)
+            return Decimal(cell.replace(",", "."))
         readings = _readings(cell)
         if not readings:
             raise ValueError(f"the {what} {_why_not(cell)}. {fix}")

@@ -15,18 +15,17 @@ _SPELLINGS = {
 _UNIT = {word: unit for unit, words in _SPELLINGS.items() for word in words.split()}
 _THOUSANDTH = {"kg": "g", "l": "ml"}
 
-_SIZE = re.compile(
-    rf"""(
-        [\d.]                     # starting with a plain set of characters makes the search fast
-        (?: (?<=\d)(?<!\d\d)(?<!\d[.,/]\d) \d* (?:[.,/]\d+)*  # all of 1.5, 1,5 or 1/2, never the end
-          | (?<=\.)(?<!\S\.) \d+ )                            # .5
-        [\s_-]* (?i:{"|".join(_UNIT)})
+_SIZE_PATTERN = rf"""(?x)
+    (
+        [\d.]                   # starting with a plain set of characters makes the search fast
+        (?: (?<=\d)(?<!\d\d)(?<!\d[.,/]\d) \d*+ (?:[.,/]\d+)*+  # the whole of 15, 1.5, 1,5 or 1/2
+          | (?<=\.)(?<!\S\.) \d++ )                             # .5
+        [\s_-]*+ (?!\d) (?:{"|".join(_UNIT)})
     )
-    (?![^\W_]|[\u0900-\u097f])    # all of the unit: there is no "5 g" in "5 green"
-    (?:\.?\s+(?i:of)\b)?          # 5kg of rice
-    """,
-    re.VERBOSE,
-)
+    (?![^\W_]|[\u0900-\u097f])  # the whole of the unit: there is no "5 g" in "5 green"
+    (?:\.?\s+of\b)?             # 5kg of rice
+"""
+_SIZE = re.compile(_SIZE_PATTERN)
 _AMOUNT_AND_UNIT = re.compile(r"([\d.,/]+)[\s_-]*(.+)")
 # Marks that only separate words. Between two digits they are part of a number, and stay.
 _MARKS = re.compile(r"""[-–_.,:;!?'’"()\[\]](?:(?<!\d.)|(?!\d))""")
@@ -42,7 +41,8 @@ def item_key(name: str) -> str:
 
 def without_size(name: str) -> str:
     """The name as written, less its pack size: "Toor Dal (1 kg)" is "Toor Dal"."""
-    rest = re.sub(r"\(\s*\)|\[\s*\]", " ", _SIZE.sub(" ", name))
+    rest = re.sub(_SIZE_PATTERN, " ", name, flags=re.IGNORECASE)
+    rest = re.sub(r"\(\s*\)|\[\s*\]", " ", rest)
     return " ".join(rest.split()).strip(" -–_,.")
 
 

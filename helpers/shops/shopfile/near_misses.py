@@ -16,7 +16,8 @@ class WordIndex:
 
     def add(self, product: str, words: str) -> None:
         for word in words.split():
-            self._products[word].append(product)
+            if not word.isdigit():  # a number alone is no sign of a near miss
+                self._products[word].append(product)
 
     def closest(self, words: str, limit: int) -> dict[str, float]:
         """The best products and their scores. Each word found adds up to 1."""

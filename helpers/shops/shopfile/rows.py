@@ -2,8 +2,6 @@
 
 import csv
 import re
-from collections.abc import Iterator
-from operator import itemgetter
 from pathlib import Path
 
 from .errors import problem
@@ -12,29 +10,41 @@ from .header import Layout
 # A row's number in a spreadsheet, the index of its first line, and its item, price and qty cells.
 Row = tuple[int, int, str, str, str]
 
-_TOTALS = frozenset({"total", "totals", "grand total", "subtotal", "sub total", "कुल"})
+_TOTALS = {
+    word + colon for word in ("total", "totals", "grand total", "subtotal") for colon in ("", ":")
+}
 _OPEN_QUOTE = 'a quote mark (") opens a cell and is not closed. Close it or remove it.'
 
 
 def read_rows(path: Path, lines: list[str], layout: Layout) -> list[Row]:
     """The rows of items. Empty rows and a spreadsheet's totals are left out."""
-    wanted = itemgetter(*layout.columns)
+    name_at, price_at, qty_at = layout.columns
+    start, width = layout.header_end, layout.width
+    reader = csv.reader(lines[start:], delimiter=layout.separator, skipinitialspace=True)
     rows: list[Row] = []
-    for number, line, cells in _records(path, lines, layout):
-        if not "".join(cells).strip():
-            continue
-        if len(cells) > layout.width and not _is_harmless(cells, layout):
-            raise problem(
-                path,
-                f"the row has {len(cells)} cells, but the header has {layout.width}. "
-                f"Put quote marks around a name or a number with {layout.separator!r} in it.",
-                number,
-            )
-        if len(cells) < layout.width:
-            cells += [""] * (max(layout.columns) + 1 - len(cells))
-        name, price, qty = wanted(cells)
-        if name.strip(" :").lower() not in _TOTALS:
-            rows.append((number, line, name, price, qty))
+    number, line = layout.header_row + 1, start
+    try:
+        for cells in reader:
+            end = start + reader.line_num
+            if end > line + 1:  # a cell with a line break in it, or an open quote eating rows?
+                _check_quotes("".join(lines[line:end]), layout.separator)
+            if len(cells) > width and not _is_harmless(cells, layout):
+                raise problem(
+                    path,
+                    f"the row has {len(cells)} cells, but the header has {width}. "
+                    f"Put quote marks around a name or a number with {layout.separator!r} in it.",
+                    number,
+                )
+            name = cells[name_at].strip() if name_at < len(cells) else ""
+            if (name or any(map(str.strip, cells))) and name.lower() not in _TOTALS:
+                price = cells[price_at] if price_at < len(cells) else ""
+                qty = cells[qty_at] if qty_at < len(cells) else ""
+                rows.append((number, line, name, price, qty))
+            number, line = number + 1, end
+    except csv.Error as error:
+        too_long = "field limit" in str(error)
+        cause = f"a cell is far too long, or {_OPEN_QUOTE}" if too_long else _OPEN_QUOTE
+        raise problem(path, cause, number) from None
     return rows
 
 
@@ -43,23 +53,6 @@ def _is_harmless(cells: list[str], layout: Layout) -> bool:
     # Under item,price,qty,note the row "tea,37,50,16," must not pass for 50 teas at 37.
     next_cell = cells[max(layout.columns) + 1].strip()
     return not next_cell.isdigit() and not "".join(cells[layout.width :]).strip()
-
-
-def _records(path: Path, lines: list[str], layout: Layout) -> Iterator[tuple[int, int, list[str]]]:
-    start, separator = layout.header_end, layout.separator
-    reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
-    number, line = layout.header_row + 1, start
-    try:
-        for cells in reader:
-            end = start + reader.line_num
-            if end > line + 1:  # a cell with a line break in it, or an open quote eating rows?
-                _check_quotes("".join(lines[line:end]), separator)
-            yield number, line, cells
-            number, line = number + 1, end
-    except csv.Error as error:
-        too_long = "field limit" in str(error)
-        cause = f"a cell is far too long, or {_OPEN_QUOTE}" if too_long else _OPEN_QUOTE
-        raise problem(path, cause, number) from None
 
 
 def _check_quotes(row: str, separator: str) -> None:
