@@ -103,6 +103,7 @@ def test_sizes_lists_every_pack(shelf):
         ("soaps", "bath soap"),
         ("dal moong", "moong dal 1kg"),
         ("oil", "sunflower oil 1l"),
+        ("shoulder", "Head and Shoulders 180ml"),
         ("sun flowr oil", "sunflower oil 1l"),
         ("basmati rice 10kg", "rice 5kg"),
         ("toordaal", "toor dal 1kg"),

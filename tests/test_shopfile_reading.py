@@ -65,6 +65,8 @@ def test_a_tiny_file_keeps_its_letters(read, name, encoding):
         (HEADER + 'a,"1,25,000.00",1', "125000"),
         (HEADER + 'a,"37,50",1', "37.5"),
         (HEADER + "a,Rs.50,1", "50"),
+        (HEADER + 'a,"Rs. 1,25,000.5",1', "125000.5"),
+        (HEADER + 'a,"INR 1,250,000.50",1', "1250000.5"),
         (HEADER + "a,0.125,1", "0.125"),
         (HEADER + "a,1.250,1\nb,37.50,1", "1.25"),
         ("item;price;qty\na;1.250;1\nb;37,50;1", "1250"),

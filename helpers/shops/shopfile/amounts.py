@@ -8,7 +8,8 @@ from functools import cached_property
 from .errors import quoted
 
 MAX_NUMBER = 999_999_999
-_PLAIN = re.compile(r"\d{1,8}(?:[.,]\d\d?)?")
+# A short cut for the usual forms, which can be read only one way: 380, ₹37,50, Rs. 1,25,000.50
+_USUAL = re.compile(r"(?:₹|Rs\.?)? ?(\d{1,8}|[1-9]\d?\d?(?:,\d\d)?,\d{3}(?=\.))(?:[.,](\d\d?))?")
 _RUPEES = re.compile(r"^(?:₹|₨|rs\.?|re\.|inr|रु\.?)|(?:₹|rs\.?|inr|rupees?|/-)$", re.IGNORECASE)
 # What a number looks like under each decimal mark. 1,25,000 is the Indian grouping.
 _FORMS = {
@@ -38,8 +39,8 @@ class Amounts:
         return int(number)
 
     def _number(self, cell: str, what: str, fix: str) -> Decimal:
-        if _PLAIN.fullmatch(cell):
-            return Decimal(cell.replace(",", "."))
+        if usual := _USUAL.fullmatch(cell):
+            return Decimal(f"{usual[1].replace(',', '')}.{usual[2] or ''}")
         readings = _readings(cell)
         if not readings:
             raise ValueError(f"the {what} {_why_not(cell)}. {fix}")

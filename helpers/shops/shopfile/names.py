@@ -46,8 +46,8 @@ def without_size(name: str) -> str:
     return " ".join(rest.split()).strip(" -–_,.")
 
 
-def split_name(name: str) -> tuple[str, str]:
-    """A name's plain words and its pack size: "Toor-Dal 1 Kilo" is ("toor dal", "1kg")."""
+def split_name(name: str) -> tuple[list[str], str]:
+    """A name's plain words and its pack size: "Toor-Dal 1 Kilo" is (["toor", "dal"], "1kg")."""
     if not name.isascii():
         name = unicodedata.normalize("NFC", _INVISIBLE.sub("", name))
     pieces = _SIZE.split(name.casefold())  # words, size, words, size, ...
@@ -55,13 +55,13 @@ def split_name(name: str) -> tuple[str, str]:
         words, size = f"{pieces[0]} {pieces[2]}", _standard_size(pieces[1])
     else:
         words, size = " ".join(pieces[::2]), " ".join(map(_standard_size, pieces[1::2]))
-    return " ".join(_MARKS.sub(" ", words).split()), size
+    return _MARKS.sub(" ", words).split(), size
 
 
-def product_key(words: str) -> str:
+def product_key(words: list[str]) -> str:
     """Plain words with the spacing taken out, except that "1 2" does not become "12"."""
-    key = words.replace(" ", "")
-    return key if key.isalpha() else _DIGIT_GAP.sub("_", words).replace(" ", "")
+    key = "".join(words)
+    return key if key.isalpha() else _DIGIT_GAP.sub("_", " ".join(words)).replace(" ", "")
 
 
 @lru_cache(maxsize=4096)

@@ -14,16 +14,16 @@ class WordIndex:
     def __init__(self) -> None:
         self._products: defaultdict[str, list[str]] = defaultdict(list)
 
-    def add(self, product: str, words: str) -> None:
-        for word in words.split():
+    def add(self, product: str, words: list[str]) -> None:
+        for word in words:
             if not word.isdigit():  # a number alone is no sign of a near miss
                 self._products[word].append(product)
 
-    def closest(self, words: str, limit: int) -> dict[str, float]:
+    def closest(self, words: list[str], limit: int) -> dict[str, float]:
         """The best products and their scores. Each word found adds up to 1."""
         vocabulary = list(self._products)
         scores: dict[str, float] = {}
-        telling = [word for word in words.split() if word not in _FILLER and not word.isdigit()]
+        telling = [word for word in words if word not in _FILLER and not word.isdigit()]
         for word in list(dict.fromkeys(telling))[:_MAX_WORDS]:
             best: dict[str, float] = {}
             plurals = [(form, 0.8) for form in _plural_or_singular(word) if form in self._products]

@@ -46,7 +46,7 @@ class Shelf:
         scores = self._words.closest(words, limit)
         # The name as a whole counts too, since "toordaal" shares no word with "toor dal".
         for product, likeness in misspellings(product_key(words), list(self._packs)):
-            scores[product] = max(scores.get(product, 0), likeness * len(words.split()))
+            scores[product] = max(scores.get(product, 0), likeness * len(words))
         ranked = sorted(
             (-score, len(product), pack != size, place)
             for product, score in scores.items()
