@@ -1,0 +1,138 @@
+"""Installing the course model. Each step can be interrupted, and is skipped once it is done."""
+
+import asyncio
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import environ
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from helpers.models.course import pin, runtime
+from helpers.models.reply import ModelError
+
+NEEDED_GB = 13  # at the peak, while converting. 2 GB stay.
+INSTEAD = (
+    "Run the same command to try again. Recorded lessons work without it, and "
+    "docs/models.md shows how to use your own Ollama or another server."
+)
+
+
+class DownloadRefused(ModelError):
+    """The files could not be fetched, as opposed to a fault on this computer."""
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def install() -> None:
+    home = runtime.home()
+    try:
+        home.mkdir(parents=True, exist_ok=True)
+        with FileLock(home / "install.lock", timeout=0):
+            if not runtime.installed():
+                _check_space(home)
+                _install_ollama(home)
+                _convert(_download(home / "download"))
+                runtime.installed_marker().touch()
+            if (home / "download").exists():
+                _remove_unused_blobs(home / "models")
+                shutil.rmtree(home / "download")
+    except Timeout:
+        raise ModelError("Another terminal is installing the course model. Let it end.") from None
+    except OSError as error:
+        raise ModelError(f"Could not install in {home}: {error}\n{INSTEAD}") from None
+    say(f"The course model is installed in {home}. It starts when a question needs it.")
+
+
+def stop() -> None:
+    """Ask the keeper to stop the runtime, and wait until it has."""
+    if runtime.home().exists():
+        (runtime.home() / "last-used").unlink(missing_ok=True)
+        with FileLock(runtime.home() / "keeper.lock", timeout=60):
+            pass
+
+
+def _check_space(home: Path) -> None:
+    ours = sum(file.stat().st_size for file in home.rglob("*") if file.is_file())
+    free = (shutil.disk_usage(home).free + ours) / 1e9
+    if free < NEEDED_GB:
+        raise ModelError(
+            f"Installing needs {NEEDED_GB} GB for a few minutes, and {home} has {free:.1f} GB.\n"
+            "Free some space, or set KIRANA_LAB_HOME to a folder on another disk."
+        )
+
+
+@contextmanager
+def _fetching(what: str) -> Iterator[None]:
+    try:
+        yield
+    except PermissionError:
+        raise
+    except Exception as error:  # each library has its own family of network errors
+        cause = (str(error).strip().splitlines() or [type(error).__name__])[0]
+        raise DownloadRefused(f"Could not download {what}: {cause}\n{INSTEAD}") from None
+
+
+def _install_ollama(home: Path) -> None:
+    import rattler
+
+    async def fetch() -> None:
+        gateway = rattler.Gateway(cache_dir=home / "download" / "index")
+        machine = rattler.VirtualPackage.detect()
+        packages = await rattler.solve(
+            ["conda-forge"], [pin.OLLAMA], gateway=gateway, virtual_packages=machine
+        )
+        await rattler.install(packages, home / "ollama", cache_dir=home / "download" / "packages")
+
+    say("1 of 3: installing a private copy of Ollama (77 MB)")
+    with _fetching("Ollama"):
+        asyncio.run(fetch())
+
+
+def _download(folder: Path) -> Path:
+    from huggingface_hub import snapshot_download
+
+    say(f"2 of 3: downloading {pin.REPOSITORY} (3.4 GB)")
+    with _fetching("the model"):
+        files = ["*.json", "merges.txt", "model*.safetensors"]
+        snapshot_download(
+            pin.REPOSITORY,
+            revision=pin.REVISION,
+            allow_patterns=files,
+            local_dir=folder / "weights",
+        )
+    return folder / "weights"
+
+
+def _convert(weights: Path) -> None:
+    say(f"3 of 3: converting it to {pin.QUANTISATION} (a minute or two)")
+    (weights / "Modelfile").write_text("FROM .\n", encoding="utf-8")
+    command = [str(runtime.program()), "create", pin.WEIGHTS, "-q", pin.QUANTISATION]
+    settings = {**environ, "OLLAMA_HOST": runtime.start()}
+    log = None if sys.stderr.isatty() else subprocess.PIPE  # its progress bars need a terminal
+    with subprocess.Popen(command, cwd=weights, env=settings, stderr=log) as ollama:
+        while ollama.returncode is None:
+            runtime.keep_awake()
+            try:
+                said = ollama.communicate(timeout=30)[1] or b""
+            except subprocess.TimeoutExpired:
+                continue
+    if ollama.returncode:
+        cause = said.decode("utf-8", "replace").rpartition("Error:")[2].strip()[-300:]
+        raise ModelError(f"Ollama could not convert the model. {cause}\n{INSTEAD}")
+
+
+def _remove_unused_blobs(models: Path) -> None:
+    """Converting leaves two more copies of the weights, which no model's manifest lists."""
+    manifests = (file for file in (models / "manifests").rglob("*") if file.is_file())
+    listed = "".join(file.read_text(encoding="utf-8") for file in manifests)
+    for blob in (models / "blobs").iterdir():
+        if blob.is_dir():
+            shutil.rmtree(blob)
+        elif blob.name.replace("-", ":") not in listed:
+            blob.unlink()

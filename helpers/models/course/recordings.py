@@ -1,0 +1,86 @@
+"""Recordings: one real exchange a file, named after everything that the model saw."""
+
+import json
+import os
+import re
+from hashlib import sha256
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+from helpers.models.course import pin
+from helpers.models.reply import Json, ModelError
+from helpers.paths import SHIPPED, data_file
+
+FORMAT = 1
+USED_LOG = "KIRANA_LAB_USED_LOG"  # names a file in which `record` collects what was replayed
+
+
+def being_made() -> bool:
+    """True under `kirana-lab record`, when a widget should try every choice that it offers."""
+    return os.environ.get("LLM_MODE") == "record"
+
+
+def file_name(path: str, request: Json) -> str:
+    """The first question, for people, then a hash of the request, less its ids and key order."""
+    seen = {key: value for key, value in request.items() if value is not None}
+    seen["messages"] = [_as_seen(message) for message in request["messages"]]
+    seen.setdefault("stream", path == "/api/chat")
+    text = json.dumps([pin.IDENTITY, path, seen], sort_keys=True)
+    digest = sha256(json.dumps(json.loads(text, parse_float=_number)).encode()).hexdigest()
+    asked = [str(m.get("content")) for m in request["messages"] if m.get("role") == "user"]
+    words = re.findall("[a-z0-9]+", "".join(asked[:1]).lower())
+    return f"{'-'.join(words)[:40].strip('-') or 'untitled'}-{digest[:16]}.json"
+
+
+def _number(text: str) -> float:
+    return int(float(text)) if float(text).is_integer() else float(text)  # 0.0 is 0
+
+
+def _as_seen(message: Json) -> Json:
+    seen = {key: value for key, value in message.items() if value and key != "tool_call_id"}
+    if "tool_calls" in seen:
+        functions = [call["function"] for call in seen["tool_calls"]]
+        seen["tool_calls"] = [(f["name"], _parsed(f["arguments"])) for f in functions]
+    return seen
+
+
+def _parsed(arguments: Any) -> Any:
+    """Arguments as text and as an object stay apart, since each format refuses the other's."""
+    try:
+        return ["text", json.loads(arguments)] if isinstance(arguments, str) else arguments
+    except ValueError:
+        return arguments
+
+
+def load(name: str) -> Json | None:
+    for file in (data_file("recordings") / name, SHIPPED / "data" / "recordings" / name):
+        if file.is_file():
+            try:
+                recording = json.loads(file.read_bytes())
+                recording["status"], recording["response"]
+            except (ValueError, LookupError, TypeError):
+                raise ModelError(
+                    f"The recording {name} is damaged. Restore or delete it."
+                ) from None
+            _note_use(name)
+            return recording
+    return None
+
+
+def save(name: str, path: str, request: Json, status: int, response: Any) -> None:
+    """`response` is the runtime's JSON body, or for a stream the list of its lines."""
+    exchange = {"path": path, "request": request, "status": status, "response": response}
+    text = json.dumps({"format": FORMAT, "model": pin.IDENTITY, **exchange}, indent=1)
+    folder = data_file("recordings")
+    folder.mkdir(exist_ok=True)
+    with NamedTemporaryFile(dir=folder, suffix=".tmp", delete=False) as file:
+        file.write(text.encode() + b"\n")
+    Path(file.name).replace(folder / name).chmod(0o644)
+    _note_use(name)
+
+
+def _note_use(name: str) -> None:
+    if log := os.environ.get(USED_LOG):
+        with open(log, "a", encoding="utf-8") as file:
+            file.write(name + "\n")

@@ -1,0 +1,128 @@
+"""The course server: real HTTP on loopback, answered from recordings or by the local runtime."""
+
+import json
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache, partial
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import TCPServer
+from typing import Any
+
+import requests
+
+from helpers.models.client import MAX_REPLY_BYTES, SOURCE_HEADER
+from helpers.models.course import pin, recordings
+from helpers.models.reply import Json, ModelError
+
+STREAM_TYPES = {"/v1/chat/completions": "text/event-stream", "/api/chat": "application/x-ndjson"}
+NOT_RECORDED = "This request has no recording: something in it differs from the lessons."
+
+
+class LoopbackServer(ThreadingHTTPServer):
+    """Serves on a free port, from a thread that ends with the program."""
+
+    def __init__(self, handler: Any) -> None:
+        super().__init__(("127.0.0.1", 0), handler)
+        self.url = f"http://127.0.0.1:{self.server_address[1]}"
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def server_bind(self) -> None:
+        TCPServer.server_bind(self)  # HTTPServer's own also asks DNS, which can take seconds
+
+
+@cache
+def start(mode: str) -> str:
+    """Start this program's course server for a mode, once, and return its address."""
+    return LoopbackServer(partial(Handler, mode)).url
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def __init__(self, mode: str, *args: Any) -> None:
+        self.mode = mode
+        with suppress(ConnectionError):  # the caller hung up
+            super().__init__(*args)
+
+    def do_GET(self) -> None:
+        if self.path != "/v1/models":
+            return self.refuse(404, f"Post to {' or '.join(STREAM_TYPES)}.")
+        self.send(
+            200, "recorded", {"object": "list", "data": [{"id": pin.NAME, "object": "model"}]}
+        )
+
+    def do_POST(self) -> None:
+        if self.path not in STREAM_TYPES:
+            return self.refuse(404, f"Post to {' or '.join(STREAM_TYPES)}.")
+        try:
+            size = int(self.headers.get("Content-Length", 0))
+            if not 0 <= size <= MAX_REPLY_BYTES:
+                return self.refuse(413, "The request is over 2 MB.")
+            request = json.loads(self.rfile.read(size))
+            name = recordings.file_name(self.path, request)
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            return self.refuse(400, 'Send a JSON object with "model" and a list of "messages".')
+        if request.get("model") != pin.NAME:
+            return self.refuse(404, f'The only model on the course server is "{pin.NAME}".')
+        try:
+            if self.mode != "live" and (recording := recordings.load(name)):
+                self.send(recording["status"], "recorded", recording["response"])
+            else:
+                self.ask_runtime(name, request)
+        except ModelError as error:
+            self.refuse(424, str(error))
+
+    def ask_runtime(self, name: str, request: Json) -> None:
+        from helpers.models.course import runtime  # not needed until something is live
+
+        if self.mode == "recorded":
+            raise ModelError(f"{NOT_RECORDED}\nUnset LLM_MODE for a live reply. {runtime.HOW}")
+        if not runtime.available():
+            why = "LLM_MODE is live." if self.mode == "live" else NOT_RECORDED
+            raise ModelError(f"{why}\nA live reply needs the course model. {runtime.HOW}")
+        # Sorted keys mean that key order never reaches the model, so recordings may ignore it.
+        data = json.dumps({**request, "model": pin.TAG}, sort_keys=True).encode()
+        with runtime.post(self.path, data) as live:
+            body: Any = None
+            if live.headers.get("Content-Type", "").startswith("application/json"):
+                body = live.json()
+            else:
+                lines = (line.decode() for line in live.iter_lines(chunk_size=None) if line)
+                if self.mode != "record":
+                    return self.send_stream("live", lines)
+                body = list(lines)
+        if self.mode == "record" and live.status_code < 500:
+            recordings.save(name, self.path, request, live.status_code, body)
+        self.send(live.status_code, "live", body)
+
+    def refuse(self, status: int, message: str) -> None:
+        self.close_connection = True
+        error = message if self.path == "/api/chat" else {"message": message}
+        self.send(status, "none", {"error": error})
+
+    def send(self, status: int, source: str, body: Json | list[str]) -> None:
+        if isinstance(body, list):
+            return self.send_stream(source, body)
+        data = json.dumps(body).encode()
+        self.begin(status, source, "application/json", {"Content-Length": str(len(data))})
+        self.wfile.write(data)
+
+    def send_stream(self, source: str, lines: Iterable[str]) -> None:
+        self.begin(200, source, STREAM_TYPES[self.path], {"Transfer-Encoding": "chunked"})
+        with suppress(requests.RequestException):  # if the runtime dies, no end marker is sent
+            for line in lines:
+                data = (line + ("\n" if self.path == "/api/chat" else "\n\n")).encode()
+                self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
+        self.wfile.write(b"0\r\n\r\n")
+
+    def begin(self, status: int, source: str, kind: str, more: dict[str, str]) -> None:
+        self.send_response(status)
+        closing = {"Connection": "close"} if self.close_connection else {}
+        for header in {"Content-Type": kind, SOURCE_HEADER: source, **more, **closing}.items():
+            self.send_header(*header)
+        self.end_headers()
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Keep request logs out of the notebook."""
