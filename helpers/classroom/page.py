@@ -1,0 +1,105 @@
+"""Small pieces of HTML that read well in light and dark themes, trusted or not.
+
+Styles are inline, because an untrusted notebook loses <style>. Text keeps the theme's colour, and
+backgrounds are see-through tints. Every colour comes with a word, so it is never the only signal.
+"""
+
+import html
+import inspect
+import json
+import textwrap
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from IPython.display import Markdown
+
+TINTS = {
+    "grey": "128, 128, 128",
+    "blue": "47, 120, 220",
+    "purple": "150, 90, 220",
+    "green": "30, 150, 90",
+    "amber": "215, 140, 10",
+    "red": "220, 60, 60",
+}
+LONGEST_TEXT = 3000
+
+
+@dataclass(frozen=True, repr=False)
+class View:
+    """Something to show: as HTML in a notebook, and as plain text anywhere else."""
+
+    html: str
+    text: str
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def escape(value: object) -> str:
+    """Text stays text: not HTML, and not mathematics between two dollar signs."""
+    text = str(value)
+    if len(text) > LONGEST_TEXT:
+        text = f"{text[:LONGEST_TEXT]}… ({len(text) - LONGEST_TEXT} more characters)"
+    return html.escape(text).replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
+
+
+def words(value: object) -> str:
+    return f'<div style="white-space: pre-wrap; word-wrap: break-word">{escape(value)}</div>'
+
+
+def code(value: object) -> str:
+    style = "font-family: monospace; white-space: pre-wrap; word-wrap: break-word"
+    return f'<div style="{style}">{escape(value)}</div>'
+
+
+def raw_json(value: Any, label: str = "raw JSON") -> str:
+    """JSON, folded away until it is clicked."""
+    text = json.dumps(value, indent=2, ensure_ascii=False, default=str)
+    return f"<details><summary>{escape(label)}</summary>{code(text)}</details>"
+
+
+def card(tint: str, title: str, note: str, body: str, indent: bool = False) -> str:
+    """One box. `title` and `note` are plain text; `body` is HTML."""
+    style = (
+        f"border-left: 5px solid rgb({TINTS[tint]}); background-color: rgba({TINTS[tint]}, 0.12); "
+        f"padding: 6px 12px; margin: 6px 0 6px {32 if indent else 0}px; border-radius: 4px; "
+        "max-width: 820px; line-height: 1.5"
+    )
+    note = f" · {escape(note)}" if note else ""
+    return f'<div style="{style}"><div><b>{escape(title)}</b>{note}</div>{body}</div>'
+
+
+def side_by_side(views: Mapping[str, View]) -> View:
+    """Views in columns, each under its heading."""
+    style = f"text-align: left; vertical-align: top; width: {100 // len(views)}%; font-size: 14px"
+    heads = "".join(f'<th style="{style}">{escape(title)}</th>' for title in views)
+    cells = "".join(f'<td style="{style}">{view.html}</td>' for view in views.values())
+    rows = f'<tr>{heads}</tr><tr style="background-color: transparent">{cells}</tr>'
+    text = "\n\n".join(f"== {title}\n{view.text}" for title, view in views.items())
+    return View(f'<table style="width: 100%; table-layout: fixed">{rows}</table>', text)
+
+
+def table(rows: Iterable[Mapping[str, object]]) -> View:
+    """Dictionaries as a table. Unlike a DataFrame, it never shortens a sentence."""
+    rows = list(rows)
+    columns = list(dict.fromkeys(name for row in rows for name in row))
+    lines = [columns, *([str(row.get(name, "")) for name in columns] for row in rows)]
+
+    def line(tag: str, cells: list[str]) -> str:
+        style = "text-align: left; vertical-align: top; font-size: 14px; white-space: pre-wrap"
+        return (
+            "<tr>" + "".join(f'<{tag} style="{style}">{escape(c)}</{tag}>' for c in cells) + "</tr>"
+        )
+
+    body = "".join(line("td", cells) for cells in lines[1:])
+    page = f"<table><thead>{line('th', columns)}</thead><tbody>{body}</tbody></table>"
+    return View(page, "\n".join(" | ".join(cells) for cells in lines))
+
+
+def source_of(thing: Any) -> Markdown:
+    """The real source of a function or class in `helpers`."""
+    return Markdown(f"````python\n{textwrap.dedent(inspect.getsource(thing))}````")

@@ -1,0 +1,1 @@
+"""The `kirana-lab` command."""

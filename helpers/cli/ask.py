@@ -1,0 +1,72 @@
+"""`kirana-lab ask`: the finished kirana assistant."""
+
+import json
+import sys
+
+from helpers.cli.terminal import show, tell
+from helpers.loop import Turn, run_turn
+from helpers.loop.turn import Event
+from helpers.models import Connection, ModelError, connect
+from helpers.shops import kirana
+from helpers.tools import Call, Proposal, Tool
+
+
+def ask(question: str | None, csv: str | None, writes: bool, as_json: bool) -> int:
+    """Returns the exit status: 0 answered, 1 not answered, 2 bad usage or a bad file."""
+    try:
+        if writes and not csv:
+            raise ValueError("--writes needs --csv FILE: name the shop file that it may change.")
+        if as_json and question is None:
+            raise ValueError("--json needs a question.")
+        tools = kirana.tools(csv, writes=writes)
+        if question is None:
+            return chat(connect(), tools)
+        try:
+            turn = answer(connect(), tools, question, [])
+        except ModelError as error:  # bad settings: --json still prints its one object
+            turn = Turn(question).stop("model_error", str(error))
+    except ValueError as error:
+        tell(str(error))
+        return 2
+    show(json.dumps(turn.as_dict()) if as_json else turn.text)
+    return 0 if turn.status == "answered" else 1
+
+
+def chat(model: Connection, tools: list[Tool]) -> int:
+    tell("Ask about the shop. Type quit to leave.")
+    history: list[Turn] = []
+    while (line := prompt("> ")) and line.strip().lower() not in ("quit", "exit"):
+        if line.strip():
+            try:
+                history.append(answer(model, tools, line.strip(), history[-10:]))
+                show(history[-1].text)
+            except ValueError as error:
+                tell(str(error))
+    return 0 if not history or history[-1].status == "answered" else 1
+
+
+def answer(model: Connection, tools: list[Tool], question: str, history: list[Turn]) -> Turn:
+    turn = run_turn(model, tools, question, history=history, approve=confirm, on_event=progress)
+    if turn.replies:
+        sources = " and ".join(dict.fromkeys(reply.source for reply in turn.replies))
+        tell(f"[{model.model}, {sources}]")
+    return turn
+
+
+def progress(event: Event) -> None:
+    if isinstance(event, Call) and event.outcome != "skipped":
+        arguments = json.dumps(event.arguments, ensure_ascii=False)[:200]
+        tell(f"[{event.name[:60]} {arguments}: {event.outcome}]")
+
+
+def confirm(proposal: Proposal) -> str:
+    typed = prompt(f"The assistant wants to {proposal.summary}.\nType yes to allow it: ")
+    if not sys.stdin.isatty():
+        tell("")
+    return typed
+
+
+def prompt(text: str) -> str:
+    """A line from standard input, or "" at its end."""
+    tell(text, end="")
+    return sys.stdin.readline()

@@ -1,0 +1,70 @@
+"""Reads the command line and hands over. Each command is imported only when it is used."""
+
+import argparse
+import sys
+
+from helpers.cli.terminal import tell
+from helpers.models import ModelError
+
+COMMANDS = ("ask", "model", "doctor", "record")
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="kirana-lab",
+        description="With no command, opens the course. Other flags then go to JupyterLab.",
+    )
+    commands = top.add_subparsers(dest="command")
+    ask = commands.add_parser("ask", help="ask the kirana assistant")
+    ask.add_argument("question", nargs="*", help="leave it out for a chat")
+    ask.add_argument("--csv", metavar="FILE", help="your own shop file, with item, price and qty")
+    ask.add_argument("--writes", action="store_true", help="add update_stock; needs --csv")
+    ask.add_argument("--json", action="store_true", help="print the whole turn as one JSON object")
+    model = commands.add_parser("model", help="install the course model")
+    choice = model.add_mutually_exclusive_group()
+    choice.add_argument("--stop", action="store_true", help="stop it now, to free its memory")
+    choice.add_argument("--serve", metavar="HOST:PORT", help="run it for a class, until Ctrl+C")
+    commands.add_parser("doctor", help="check the set-up")
+    record = commands.add_parser("record", help="for authors: record replies, refresh outputs")
+    record.add_argument("notebooks", nargs="*", help="default: all of them")
+    record.add_argument("--prune", action="store_true", help="delete recordings that nothing uses")
+    return top
+
+
+def dispatch(arguments: list[str]) -> int:
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
+        from helpers.cli.launch import launch
+
+        return launch(arguments)
+    options = parser().parse_args(arguments)
+    if options.command == "ask":
+        from helpers.cli.ask import ask
+
+        question = " ".join(options.question) if options.question else None
+        return ask(question, options.csv, options.writes, options.json)
+    if options.command == "model":
+        from helpers.cli.model import model
+
+        return model(options.stop, options.serve)
+    if options.command == "doctor":
+        from helpers.cli.doctor import doctor
+
+        return doctor()
+    from helpers.cli.record import record
+
+    return record(options.notebooks, options.prune)
+
+
+def main() -> int:
+    try:
+        return dispatch(sys.argv[1:])
+    except ModelError as error:
+        tell(str(error))
+        return 1
+    except KeyboardInterrupt:
+        tell("\nStopped.")
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())

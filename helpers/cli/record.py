@@ -1,0 +1,73 @@
+"""`kirana-lab record`: record the replies that notebooks lack, then refresh their outputs."""
+
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+
+from helpers.cli.terminal import tell
+from helpers.models.course.recordings import USED_LOG
+from helpers.paths import course_folder, data_file
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def all_notebooks() -> list[Path]:
+    found = (course_folder() / "notebooks").rglob("*.ipynb")
+    return sorted(path for path in found if ".ipynb_checkpoints" not in path.parts)
+
+
+def execute(path: Path, **settings: str) -> Any:
+    """Run a notebook with these settings and no other LLM_ ones, and return it with outputs."""
+    notebook = nbformat.read(path, as_version=4)
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("LLM_")} | settings
+    client = NotebookClient(
+        notebook, timeout=None, record_timing=False, store_widget_state=False, coalesce_streams=True
+    )
+    return client.execute(cwd=str(path.parent), env=environment)
+
+
+def save(notebook: Any, path: Path) -> None:
+    """Save without what differs between machines, or shows as broken before a notebook is run."""
+    notebook.metadata = {
+        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+        "language_info": {"name": "python"},
+    }
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(WIDGET_VIEW, None)
+    half_way = path.with_suffix(".saving")
+    half_way.write_text(nbformat.writes(nbformat.from_dict(notebook)) + "\n", "utf-8", newline="\n")
+    half_way.replace(path)
+
+
+def record(names: list[str], prune: bool) -> int:
+    paths = [Path(name).resolve() for name in names] or all_notebooks()
+    if prune and names:
+        tell("--prune must see every notebook to know what is unused, so name none.")
+        return 2
+    if missing := [path for path in paths if not path.is_file() or path.suffix != ".ipynb"]:
+        tell(f"There is no notebook at {missing[0]}")
+        return 2
+    with TemporaryDirectory() as scratch:
+        log = Path(scratch) / "used.txt"
+        log.touch()
+        for path in paths:
+            tell(f"Recording {path.name}")
+            try:
+                execute(path, LLM_MODE="record", **{USED_LOG: str(log)})
+                save(execute(path, LLM_MODE="recorded"), path)
+            except CellExecutionError as error:
+                tell(f"{path.name} is unchanged: a cell raised {error.ename}: {error.evalue}")
+                return 1
+        used = set(log.read_text(encoding="utf-8").split())
+    if not names:
+        unused = [file for file in data_file("recordings").glob("*.json") if file.name not in used]
+        for file in unused if prune else []:
+            file.unlink()
+        tell(f"{len(used)} recordings in use; {len(unused)} {'deleted' if prune else 'unused'}.")
+    return 0
