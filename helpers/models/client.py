@@ -83,11 +83,11 @@ class Connection:
     def request(self, messages: list[Json], tools: list[Json], tool_choice: str = "auto") -> Json:
         return wire.write_request(self.api, self.model, messages, tools, tool_choice, self.sampling)
 
-    def labelled(self, reply: Reply, response: requests.Response) -> Reply:
+    def labelled(self, reply: Reply, response: Any) -> Reply:
         reply.model, reply.source = self.model, self.source(response)
         return reply
 
-    def source(self, response: requests.Response) -> str:
+    def source(self, response: Any) -> str:
         """Whether a response was recorded, live or scripted."""
         return response.headers.get(SOURCE_HEADER, "live")
 
@@ -124,8 +124,12 @@ class Connection:
 
     def read(self, response: requests.Response) -> Any:
         """The JSON in a response. If the server sent an error, raise it in plain words."""
+        return self.decode(response, b"".join(self.pieces(response)))
+
+    def decode(self, response: Any, data: bytes) -> Any:
+        """`read`, for a response from any HTTP library whose body has been fetched already."""
         try:
-            body = json.loads(self.without_key(b"".join(self.pieces(response))))
+            body = json.loads(self.without_key(data))
         except (ValueError, RecursionError):
             body = None
         said, status = wire.error_in(body), response.status_code

@@ -81,7 +81,7 @@ def read_reply(api: str, body: Any) -> Reply:
             message, reason = body["choices"][0]["message"], body["choices"][0].get("finish_reason")
             counts = [(body.get("usage") or {}).get("total_tokens")]
         return Reply(
-            text=_text(message.get("content") or message.get("refusal")),
+            text=text_of(message.get("content") or message.get("refusal")),
             calls=[_read_call(call) for call in message.get("tool_calls") or []],
             cut_off=reason in UNFINISHED,
             tokens=sum(count for count in counts if isinstance(count, int)),
@@ -101,10 +101,10 @@ def _read_call(call: Json) -> ToolCall:
         v if isinstance(v, str) else "" for v in (function.get("name"), call.get("id"))
     )
     extra = _others(call, "id", "type", "function", "index")
-    return ToolCall(_text(name), function.get("arguments"), call_id, extra)
+    return ToolCall(text_of(name), function.get("arguments"), call_id, extra)
 
 
-def _text(content: Any) -> str:
+def text_of(content: Any) -> str:
     if isinstance(content, list):  # some servers send text as a list of parts
         content = "".join(part["text"] for part in content if part.get("type") == "text")
     return (content or "").encode("utf-8", "replace").decode("utf-8")  # no half characters
