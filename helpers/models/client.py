@@ -103,7 +103,7 @@ class Connection:
                 allow_redirects=False,
             )
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-            raise self._unreachable(error) from None
+            raise self.unreachable(error) from None
 
     def pieces(self, response: requests.Response) -> Iterator[bytes]:
         """A response's bytes as they arrive, within the limits on time and size."""
@@ -117,10 +117,10 @@ class Connection:
                 if size > MAX_REPLY_BYTES:
                     raise ModelError("The reply passed 2 MB and was dropped. Try another model.")
                 if time.monotonic() > deadline:
-                    raise self._unreachable(TimeoutError())
+                    raise self.unreachable(TimeoutError())
                 yield piece
         except urllib3.exceptions.HTTPError as error:
-            raise self._unreachable(error) from None
+            raise self.unreachable(error) from None
 
     def read(self, response: requests.Response) -> Any:
         """The JSON in a response. If the server sent an error, raise it in plain words."""
@@ -146,7 +146,7 @@ class Connection:
         """Servers quote a wrong key back. (A short one is a placeholder, such as "ollama".)"""
         return data.replace(self.api_key.encode(), b"(hidden)") if len(self.api_key) > 7 else data
 
-    def _unreachable(self, error: Exception) -> ModelError:
+    def unreachable(self, error: Exception) -> ModelError:
         server = f"The model server at {urlsplit(self.base_url).netloc}"
         if isinstance(error, TimeoutError | requests.Timeout | urllib3.exceptions.TimeoutError):
             return ModelError(
