@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from helpers.loop.checks import find_problem
 from helpers.loop.choice import Choice
 from helpers.loop.evidence import Evidence
-from helpers.loop.turn import Event, Turn, opening
+from helpers.loop.turn import Event, Turn, heard, opening
 from helpers.models import Model, ModelError
 from helpers.tools import Approver, Counter, Limits, Tool
 
@@ -37,7 +37,7 @@ def run_turn(
     on_event: Callable[[Event], object] | None = None,
 ) -> Turn:
     """Answer one question, or say why not. Show the person `turn.text`."""
-    counter = Counter(tools, approve, limits, guards.gate, guards.repeats)
+    counter = Counter(tools, approve, limits, guards.gate, guards.repeats, heard(question, history))
     choice = Choice(tools, tool_choice)
     messages = opening(question, system, history, limits)
     turn = Turn(question, messages=messages, proposals=counter.proposals, on_event=on_event)

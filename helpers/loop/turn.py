@@ -82,7 +82,7 @@ class Turn:
         if self.facts:
             advice = f"The results say: {self.facts}\nTell me that in plain words."
         else:
-            advice = f"Call a tool if one can help. My question was: {self.question}"
+            advice = f"Call a tool if you need one, or reply in words. I said: {self.question}"
         note = Note(problem, f"{problem} {advice}")
         self._add(note, {"role": "user", "content": note.reprompt})
         return True
@@ -130,6 +130,12 @@ class Turn:
 
 def _result_message(call: Call) -> Json:
     return {"role": "tool", "tool_call_id": call.id, "name": call.name, "content": call.content}
+
+
+def heard(question: str, history: Sequence[Turn]) -> list[str]:
+    """What the person and the tools have said. The model's own words are no source."""
+    results = [call.content for turn in history for call in turn.calls if call.outcome == "ran"]
+    return [*(turn.question for turn in history), *results, question]
 
 
 def opening(question: str, system: str, history: Sequence[Turn], limits: Limits) -> list[Json]:

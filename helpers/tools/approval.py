@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 
-from helpers.tools.running import attempt
+from helpers.tools.running import attempt, notify
 from helpers.tools.tool import Call, Limits, Tool, Write
 
 
@@ -26,7 +26,7 @@ class Proposal:
             if isinstance(typed, str) and typed.strip() == "yes":
                 return attempt(self._tool, self.call, self._write.perform, self._limits)
             self.call.end("declined", {"refused": "Declined."}, f"Not done: {self.summary}")
-            self._write.on_refusal()
+            notify(self.call, self._write.on_refusal)
             return self.call
 
     def __repr__(self) -> str:

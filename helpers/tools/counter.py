@@ -8,7 +8,7 @@ from typing import Any
 
 from helpers.tools import gate
 from helpers.tools.approval import Approver, Proposal
-from helpers.tools.running import Job, attempt, run_together
+from helpers.tools.running import Job, attempt, notify, run_together
 from helpers.tools.tool import Call, Limits, Rejected, Tool, Write, to_json
 
 
@@ -21,6 +21,7 @@ class Counter:
     limits: Limits = field(default_factory=Limits)
     use_gate: bool = True
     skip_repeats: bool = True
+    heard: list[str] | None = None  # the person's words and the results so far, if in a chat
     proposals: list[Proposal] = field(default_factory=list, init=False)
     repeats: int = field(default=0, init=False)  # replies that only repeated earlier calls
     _seen: dict[str, Call] = field(default_factory=dict, init=False)
@@ -53,6 +54,8 @@ class Counter:
             elif tool:
                 reads.append((tool, call, partial(self._read, tool, call.arguments)))
         run_together(reads, self.limits)
+        if self.heard is not None:
+            self.heard += [call.content for call in calls if call.outcome == "ran"]
         if all(call.outcome == "skipped" for call in calls):
             self.repeats += 1
 
@@ -64,6 +67,7 @@ class Counter:
 
     def _admit(self, call: Call, allowed: Sequence[Tool]) -> Tool | None:
         """The tool to run, or None if the call was rejected or is a repeat."""
+        tool = None
         try:
             tool = gate.find_tool(allowed, call.name)
             call.writes = tool.needs_yes
@@ -74,6 +78,8 @@ class Counter:
         except Rejected as refusal:
             if not self._is_repeat(call):
                 call.end("rejected", refusal.result, refusal.fact)
+                if tool and tool.on_rejection:
+                    notify(call, partial(tool.on_rejection, call))
             return None
         return None if self._is_repeat(call) else tool
 
@@ -89,6 +95,8 @@ class Counter:
         return tool.function(**arguments)
 
     def _check(self, tool: Tool, arguments: dict[str, Any]) -> None:
+        if self.use_gate and tool.check_source and self.heard is not None:
+            tool.check_source("\n".join(self.heard), **arguments)
         if self.use_gate and tool.check:
             tool.check(**arguments)
 

@@ -36,6 +36,14 @@ def fail(call: Call, why: str) -> Call:
     return call.end("failed", {"failed": why}, f"The tool {call.name} failed: {why}")
 
 
+def notify(call: Call, listener: Callable[[], object]) -> None:
+    """Tell a tool that a call was refused. If its log is broken, the refusal still stands."""
+    try:
+        listener()
+    except Exception as error:
+        call.fact = f"{call.fact} (The refusal could not be recorded: {error})".strip()
+
+
 def _in_words(call: Call) -> str:
     if not isinstance(call.result, dict):
         return f"{call.name}: {call.content}"

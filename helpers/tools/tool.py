@@ -60,6 +60,9 @@ class Tool:
     prepare: Callable[..., Write] | None = None  # for a write that can describe itself
     describe: Callable[[Any], str] | None = None  # a result, in words for a person
     answer_checks: tuple[Callable[..., str | None], ...] = ()  # see helpers/loop/checks.py
+    # Like `check`, but first gets all that the person and earlier results have said.
+    check_source: Callable[..., object] | None = None
+    on_rejection: Callable[["Call"], object] | None = None  # told when the schema stops a call
 
     @property
     def schema(self) -> dict[str, Any]:
