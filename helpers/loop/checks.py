@@ -14,10 +14,13 @@ from helpers.tools import Limits
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = rf"(?P<month>{'|'.join(MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b\.?"
-_DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?\b", r"(?:,? (?P<year>\d{4}))?"
-WRITTEN_DATES = (rf"\b{_MONTH} {_DAY}{_YEAR}", rf"\b{_DAY} (?:of )?{_MONTH}{_YEAR}")
+_DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?\b", r"(?:,?[ -](?P<year>\d{4}))?"
+WRITTEN_DATES = (rf"\b{_MONTH} {_DAY}{_YEAR}", rf"\b{_DAY}[ -](?:of )?{_MONTH}{_YEAR}")
+DATE_IN_DIGITS = r"\b(?:\d\d?[/.-]\d\d?[/.-]\d{4}|\d{4}[/.]\d\d?[/.]\d\d?)\b"
+ANY_DATE = re.sub(r"\?P<\w+>", "?:", "|".join([DATE.pattern, DATE_IN_DIGITS, *WRITTEN_DATES]))
 STATUSES = {
-    r"ready (?:for|to) (?:be )?(?:pick|collect)|(?:order|it)(?: \S+)? is ready": "ready for",
+    r"(?<!be )ready (?:for|to) (?:be )?(?:pick|collect)|(?:order|it)(?: \S+)? is ready": "ready for",
+    r"be ready (?:for|to) (?:be )?(?:pick|collect)": "ready",
     r"in transit|on (?:its|the) way|(?:has|was|been) (?:shipped|dispatched)": "transit|shipped",
     r"(?:is|was|been) delivered|has arrived": "delivered|arrived",
     r"(?:is|was|been) cancell?ed": "cancel",
@@ -62,6 +65,10 @@ def untraced_date(text: str, evidence: Evidence) -> str | None:
         same = any(date[1:] == day and match["year"] in (None, str(date[0])) for date in known)
         if not same and match[0] not in evidence.results:
             return f"No result gives the date {match[0]}."
+    for written in re.findall(DATE_IN_DIGITS, text):
+        a, b, c = map(int, re.findall(r"\d+", written))
+        if not known & {(a, b, c), (c, b, a), (c, a, b)} and written not in evidence.results:
+            return f"No result gives the date {written}."
     for match, _ in claims(text, PROMISE):
         ready_now = match[1] == "today" and "ready for" in evidence.results
         if match[1] not in evidence.results and not ready_now:
@@ -73,14 +80,14 @@ def untraced_code(text: str, evidence: Evidence) -> str | None:
     """An order id, a product id or a shelf must come from a result or from the person."""
     facts = (tidy(call.fact) for call in evidence.refused)
     known = " ".join([evidence.results, evidence.instructions, *evidence.questions, *facts])
-    for code in CODE.findall(text):
+    for code in CODE.findall(re.sub(ANY_DATE, "#", text)):
         if not re.search(rf"\b{code}\b", known):
             return f"No result mentions {code.upper()}."
     return None
 
 
 def untraced_number(text: str, evidence: Evidence) -> str | None:
-    for pattern in (DATE.pattern, *WRITTEN_DATES, CODE.pattern):  # they have checks of their own
+    for pattern in (ANY_DATE, CODE.pattern):  # they have checks of their own
         text = re.sub(pattern, "#", text)
     for number in numbers_in(text):
         if not _is_traced(number, evidence):
@@ -93,7 +100,10 @@ def _is_traced(number: Number, evidence: Evidence) -> bool:
     if asked and (number.is_denied or number.is_bound):
         return True
     if number.is_percent:
-        return number.value in evidence.percents
+        # A refusal may be passed on: "from 0 to 100 percent", or "I cannot give 150% off".
+        passed_on = number.follows(r"\d%? (?:to|and)|(?:not|n't|unable to)(?: \w+){1,3}")
+        refused = (n.value for call in evidence.refused for n in numbers_in(call.fact))
+        return number.value in evidence.percents or (passed_on and number.value in refused)
     if number.is_money:
         return number.value in evidence.amounts
     if number.value in evidence.figures:
@@ -114,6 +124,9 @@ def unsupported_status(text: str, evidence: Evidence) -> str | None:
     for match, affirmed in claims(text, f"{IN_STOCK}|{SOLD_OUT}"):
         needs_result = affirmed and not re.match(SOLD_OUT, match[0])
         counted = any(re.search("in stock|left", call.fact) for call in evidence.refused)
+        not_listed = any("must be one of" in call.content for call in evidence.recent)
+        if not_listed and not affirmed and re.search("sell|carry", match[0]):
+            continue  # the gate found no such thing in an enum
         if not (evidence.ran or counted or (evidence.refused and not needs_result)):
             return "No result says what is in stock."
     for pattern, support in STATUSES.items():

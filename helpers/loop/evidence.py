@@ -73,9 +73,11 @@ class Evidence:
     def figures(self) -> set[Decimal]:
         """Every number in a result. An error that echoes an argument is no evidence for it."""
         found = {n.value for call in self.ran for n in _numbers_of(call.result)}
+        lengths = []  # an answer may count what one result lists, or what they all do
         for call in self.ran:
             values = call.result.values() if isinstance(call.result, dict) else [call.result]
-            found |= {Decimal(len(value)) for value in values if isinstance(value, list)}
+            lengths += [Decimal(len(value)) for value in values if isinstance(value, list)]
+        found |= {*lengths, sum(lengths, Decimal(0))} if lengths else set()
         for call in self.calls:
             if call.outcome == "rejected":
                 echoed = {n.value for n in _numbers_of(call.arguments) if not n.is_size}

@@ -42,7 +42,7 @@ class Outdoor:
         raise Rejected(f"There is no product {product_id}.")
 
     def search_products(
-        self, category: str, max_price: float | None = None, in_stock: bool | None = None
+        self, category: str, max_price: float | None = None, in_stock: bool = False
     ) -> Result:
         if category not in self.categories:
             raise Rejected(f"The categories are: {', '.join(self.categories)}.", retry=True)
@@ -51,7 +51,7 @@ class Outdoor:
             for product in self.products
             if product.category == category
             and (max_price is None or product.price <= Decimal(str(max_price)))
-            and in_stock in (None, product.in_stock)
+            and (product.in_stock or not in_stock)
         ]
         return {"category": category, "products": found}
 

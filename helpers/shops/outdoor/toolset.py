@@ -1,6 +1,9 @@
 """The outdoor shop's tools as the model sees them, and their results as a customer sees them."""
 
+from functools import partial
+
 from helpers.shops.money import written
+from helpers.shops.outdoor.checks import check_answer
 from helpers.shops.outdoor.shop import Outdoor, Result
 from helpers.tools import Tool
 
@@ -10,6 +13,7 @@ PRODUCT_ID = {"type": "string", "minLength": 1, "maxLength": 40}
 def tools() -> list[Tool]:
     """`search_products`, `get_product_details` and `calculate_total`."""
     shop = Outdoor()
+    checks = (partial(check_answer, shop.products),)
     search = Tool(
         "search_products",
         "List the products in one category, with their ids and prices.",
@@ -32,6 +36,7 @@ def tools() -> list[Tool]:
         },
         shop.search_products,
         describe=_describe_search,
+        answer_checks=checks,
     )
     details = Tool(
         "get_product_details",
@@ -43,6 +48,7 @@ def tools() -> list[Tool]:
         },
         shop.get_product_details,
         describe=_describe_details,
+        answer_checks=checks,
     )
     total = Tool(
         "calculate_total",
@@ -69,6 +75,7 @@ def tools() -> list[Tool]:
         },
         shop.calculate_total,
         describe=_describe_total,
+        answer_checks=checks,
     )
     return [search, details, total]
 
