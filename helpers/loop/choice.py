@@ -13,6 +13,8 @@ class Choice:
         names = [tool.name for tool in tools]
         if len(set(names)) < len(names):
             raise ValueError("Two tools have the same name.")
+        if clash := {"auto", "none", "required"} & set(names):
+            raise ValueError(f"Rename the tool {clash.pop()!r}: tool_choice uses that word.")
         options = ["auto", "none", *(["required"] if tools else []), *names]
         if choice not in options:
             raise ValueError(f"tool_choice is {choice!r}. Use one of: {', '.join(options)}.")
@@ -32,7 +34,9 @@ class Choice:
 
     def saw(self, calls: list[Call]) -> None:
         """Once the forced call is made the model is free again, or it could never answer."""
-        if self.choice != "none" and any(call.fact or call.outcome == "ran" for call in calls):
+        if self.choice == "none":
+            self.tools = []  # the server ignored "none", so stop showing the tools at all
+        elif any(call.fact or call.outcome == "ran" for call in calls):
             self.choice = "auto"
 
     def problem(self) -> str | None:
