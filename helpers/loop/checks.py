@@ -19,7 +19,8 @@ WRITTEN_DATES = (rf"\b{_MONTH} {_DAY}{_YEAR}", rf"\b{_DAY}[ -](?:of )?{_MONTH}{_
 DATE_IN_DIGITS = r"\b(?:\d\d?[/.-]\d\d?[/.-]\d{4}|\d{4}[/.]\d\d?[/.]\d\d?)\b"
 ANY_DATE = re.sub(r"\?P<\w+>", "?:", "|".join([DATE.pattern, DATE_IN_DIGITS, *WRITTEN_DATES]))
 STATUSES = {
-    r"(?<!be )ready (?:for|to) (?:be )?(?:pick|collect)|(?:order|it)(?: \S+)? is ready": "ready for",
+    r"(?<!be )ready (?:for|to) (?:be )?(?:pick|collect)": "ready for",
+    r"(?:order|it)(?: \S+)? is ready": "ready for",
     r"be ready (?:for|to) (?:be )?(?:pick|collect)": "ready",
     r"in transit|on (?:its|the) way|(?:has|was|been) (?:shipped|dispatched)": "transit|shipped",
     r"(?:is|was|been) delivered|has arrived": "delivered|arrived",

@@ -49,6 +49,11 @@ class Number:
         return re.match(rf"\s*(?:{pattern})", self.after) is not None
 
     @property
+    def signed(self) -> Decimal:
+        """`value` has no sign, since a dash is more often punctuation than a minus."""
+        return -self.value if re.search(r"(?:^|[ (])[-−]$|\bminus $", self.before) else self.value
+
+    @property
     def has_currency(self) -> bool:
         return self.follows(rf"(?:{CURRENCY})\.?") or self.precedes(rf"{CURRENCY}|/-|pais[ae]")
 
@@ -92,6 +97,7 @@ class Number:
         """As in "not 300" or "we don't have 50"."""
         no = r"(?:\bnot|n't|\bcannot|\bunable to|\bno longer|\brather than|\binstead of)"
         verb = r"(?: (?:have|cost|priced at|at|be|bill|sell|supply|order|buy|you|for|a|of|enough))*"
+        verb += r"(?: move| transfer)?"
         return self.follows(rf"{no}{verb}(?: ?(?:{CURRENCY})\.?)?") or self.precedes(
             rf"(?:(?:{CURRENCY}) )?(?:is (?:not|wrong|incorrect)|isn't|nahin?\b)"
         )
