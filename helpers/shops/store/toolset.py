@@ -1,7 +1,9 @@
 """The store's tools as the model sees them, and their results as a customer sees them."""
 
+from functools import partial
 from typing import Any
 
+from helpers.shops.store.checks import check_answer
 from helpers.shops.store.ledger import Ledger
 from helpers.shops.store.shop import Result, Store, require_quoted_order
 from helpers.shops.store.transfers import TransferDesk
@@ -29,9 +31,9 @@ def tools(
     """
     shop = Store(ledger.stock if ledger else None)
     stock = shop.stock()
-    sku = {"type": "string", "enum": list(stock)}
-    branch = {"type": "string", "enum": list(next(iter(stock.values())))}
-    checks = ()
+    skus, stores = list(stock), list(next(iter(stock.values())))
+    sku, branch = {"type": "string", "enum": skus}, {"type": "string", "enum": stores}
+    checks = (partial(check_answer, skus, stores),)
     reads = [
         Tool(
             "check_inventory",

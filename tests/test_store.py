@@ -1,0 +1,122 @@
+"""The store's data and read tools, on the one gate. Every reply here is scripted."""
+
+import pytest
+
+from helpers import Guards, Scripted, Tool, ToolCall, run_turn
+from helpers.shops import store
+from helpers.tools import Counter
+
+SKUS = ["HEADPHONES", "PHONE_CASE", "CHARGER", "TABLET"]
+STORES = ["RIVERSIDE", "CENTRAL", "AIRPORT"]
+STOCKED = {
+    ("HEADPHONES", "RIVERSIDE"): 3,
+    ("HEADPHONES", "AIRPORT"): 7,
+    ("TABLET", "CENTRAL"): 5,
+    ("CHARGER", "RIVERSIDE"): 40,
+}
+LOOK_UP = ToolCall("get_order_status", {"orderId": "ORD-482913"})
+
+
+def serve(name, use_gate=True, **arguments):
+    return Counter(store.tools(), use_gate=use_gate).serve_one(name, arguments)
+
+
+def test_there_are_three_tools_and_none_writes():
+    tools = store.tools()
+    assert [(tool.name, tool.parameters["required"]) for tool in tools] == [
+        ("check_inventory", ["sku", "storeId"]),
+        ("find_stores_with_stock", ["sku"]),
+        ("get_order_status", ["orderId"]),
+    ]
+    assert [field["enum"] for field in tools[0].parameters["properties"].values()] == [SKUS, STORES]
+    assert not any(tool.needs_yes for tool in tools)
+
+
+@pytest.mark.parametrize("sku", SKUS)
+def test_every_count(sku):
+    for at in STORES:
+        result = serve("check_inventory", sku=sku, storeId=at).result
+        assert result["available"] == STOCKED.get((sku, at), 0)
+        assert result["status"] == ("in stock" if (sku, at) in STOCKED else "out of stock")
+    found = serve("find_stores_with_stock", sku=sku).result["stores"]
+    expected = {at: n for (each, at), n in STOCKED.items() if each == sku}
+    assert {each["storeId"]: each["available"] for each in found} == expected
+
+
+def test_both_orders():
+    ready = serve("get_order_status", orderId="ORD-482913")
+    assert ready.result == {
+        "orderId": "ORD-482913",
+        "status": "READY_FOR_PICKUP",
+        "storeId": "RIVERSIDE",
+        "shelf": "B4",
+    }
+    assert ready.fact == "Order ORD-482913 is ready for pickup at RIVERSIDE, shelf B4."
+    coming = serve("get_order_status", orderId="ORD-500122").result
+    assert coming == {
+        "orderId": "ORD-500122",
+        "status": "IN_TRANSIT",
+        "estimatedReady": "2026-10-10",
+    }
+
+
+@pytest.mark.parametrize("use_gate", [True, False])
+@pytest.mark.parametrize("name", ["LAPTOP", "tablet", "", None, 0, ["TABLET"], "ORD-000000"])
+def test_an_unknown_name_is_an_error_and_never_a_count(name, use_gate):
+    calls = [
+        serve("check_inventory", use_gate, sku=name, storeId="CENTRAL"),
+        serve("check_inventory", use_gate, sku="TABLET", storeId=name),
+        serve("find_stores_with_stock", use_gate, sku=name),
+        serve("get_order_status", use_gate, orderId=name),
+    ]
+    for call in calls:
+        assert call.outcome == "rejected"
+        assert list(call.result) in (["error"], ["refused"])
+
+
+@pytest.mark.parametrize(
+    "question", ["Where is my order?", "Where is ORD-500122?", "ORD-48291?", "ORD-4829130?"]
+)
+def test_an_order_id_that_nobody_gave_is_not_looked_up(question):
+    turn = run_turn(Scripted(LOOK_UP, "It is on shelf B4."), store.tools(), question)
+    assert turn.calls[0].outcome == "rejected"
+    assert "B4" not in turn.text
+    assert "order id" in turn.text
+
+
+def test_with_the_gate_off_the_invented_id_finds_somebody_elses_order():
+    model = Scripted(LOOK_UP, "It is on shelf B4.")
+    assert "B4" in run_turn(model, store.tools(), "My order?", guards=Guards(gate=False)).text
+
+
+@pytest.mark.parametrize("question", ["ORD-482913?", "order 482913", "ord482913", "#482913."])
+def test_the_person_may_write_the_id_loosely(question):
+    assert run_turn(Scripted(LOOK_UP, "Shelf B4."), store.tools(), question).answer
+
+
+def test_an_id_may_come_from_an_earlier_question_or_a_result():
+    earlier = run_turn(Scripted("Thanks."), store.tools(), "My order is ORD-482913.")
+    model = Scripted(LOOK_UP, "Shelf B4.")
+    assert run_turn(model, store.tools(), "Where is it?", history=[earlier]).answer
+
+    mine = Tool("my_orders", "List my orders.", {"type": "object"}, lambda: ["ORD-482913"])
+    model = Scripted(ToolCall("my_orders"), LOOK_UP, "Shelf B4.")
+    assert run_turn(model, [*store.tools(), mine], "Where is my order?").answer
+
+
+def test_an_error_that_echoes_an_id_is_no_source_for_it():
+    echoed = ToolCall("get_order_status", {"orderId": "482913"})
+    turn = run_turn(Scripted(echoed, LOOK_UP, "Shelf B4."), store.tools(), "Where is my order?")
+    assert "482913" in turn.calls[0].content
+    assert [call.outcome for call in turn.calls] == ["rejected", "rejected"]
+
+
+@pytest.mark.parametrize(
+    "date", ["2026-10-10", "2026-02-30", "2026-13-01", "10/10/2026", "2026-1-5", "tomorrow", ""]
+)
+def test_the_gate_enforces_the_date_format(date):
+    schema = {"type": "object", "properties": {"date": {"type": "string", "format": "date"}}}
+    seen = []
+    tool = Tool("opening_hours", "Hours on a day.", schema, lambda date: seen.append(date))
+    Counter([tool]).serve_one("opening_hours", {"date": date})
+    assert seen == ([date] if date == "2026-10-10" else [])
