@@ -77,12 +77,12 @@ class Turn:
         if self.notes:
             self._add(Note(problem), None)
             return False
+        advice = f"Call a tool if one can help. My question was: {self.question}"
         if not self.messages[-1]["content"].strip():
             self.messages.pop()  # servers refuse an empty assistant message
+            advice = f"Reply to this in words: {self.question}"
         if self.facts:
             advice = f"The results say: {self.facts}\nTell me that in plain words."
-        else:
-            advice = f"Call a tool if you need one, or reply in words. I said: {self.question}"
         note = Note(problem, f"{problem} {advice}")
         self._add(note, {"role": "user", "content": note.reprompt})
         return True

@@ -14,6 +14,7 @@ IN_STOCK = (
     r"\b(?:in[ -]stock|(?<!i am )(?<!i'm )(?<!tools )available(?! tools)|on the shel\w+|plenty"
     r"|(?:we(?: [\w']+){0,2}|i don't|i do not)(?: have|'ve got| carry| sell| stock)"
     r"(?! (?:to|been|run|sold|\w+ed)\b|(?: \w+){0,2} (?:info|access|ability|data|details))"
+    r"|(?:can't|cannot|couldn't|could not|unable to) find(?!(?: \w+){0,2} info)"
     r"|(?:some|any|packs?|\d+) left|we do(?=\W*$)|mil (?:jayega|gaya)|milega|hai stock)\b"
 )
 SOLD_OUT = r"\b(?:sold[ -]out|out[ -]of[ -]stock|unavailable|r[ua]n out|out of it|khatam)\b"

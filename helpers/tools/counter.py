@@ -44,7 +44,7 @@ class Counter:
         most = self.limits.calls_per_reply
         reads: list[Job] = []
         for call in calls[most:]:
-            call.end("skipped", {"refused": f"Not run: at most {most} calls in one reply."})
+            call.end("skipped", {"skipped": f"Not run: at most {most} calls in one reply."})
         for call in calls[:most]:
             tool = self._admit(call, self.tools if allowed is None else allowed)
             if tool and tool.needs_yes:
@@ -76,18 +76,19 @@ class Counter:
                 call.arguments = gate.repair(call.arguments, tool.parameters, call.repairs)
                 gate.validate(tool, call.arguments)
         except Rejected as refusal:
-            if not self._is_repeat(call):
+            if not self._is_repeat(call, offered=tool is not None):
                 call.end("rejected", refusal.result, refusal.fact)
                 if tool and tool.on_rejection:
                     notify(call, partial(tool.on_rejection, call))
             return None
         return None if self._is_repeat(call) else tool
 
-    def _is_repeat(self, call: Call) -> bool:
-        key = json.dumps([call.name, call.arguments], sort_keys=True, default=str)
+    def _is_repeat(self, call: Call, offered: bool = True) -> bool:
+        """A call that `tool_choice` ruled out may be made again once its tool is on offer."""
+        key = json.dumps([call.name, call.arguments, offered], sort_keys=True, default=str)
         if self._seen.setdefault(key, call) is call or not self.skip_repeats:
             return False
-        call.end("skipped", {"refused": "You already made this call. Use its first result."})
+        call.end("skipped", {"skipped": "You already made this call. Use its first result."})
         return True
 
     def _read(self, tool: Tool, arguments: dict[str, Any]) -> Any:

@@ -41,7 +41,7 @@ def wrong_stock_status(reading: Reading) -> str | None:
 
 
 def _status_holds(words: str, affirmed: bool, item: Known, part: Part) -> bool:
-    if re.search("sell|carry", words):
+    if re.search("sell|carry|find", words):
         return affirmed == item.sold
     if affirmed != bool(re.match(SOLD_OUT, words)):  # it says that there is some
         return bool(item.in_stock)
@@ -58,7 +58,7 @@ def wrong_figure(reading: Reading) -> str | None:
         ]
         money = [n for n in numbers if n.is_money or _is_bare_amount(n, part)]
         counts = [n for n in numbers if n not in money and n.is_stock and not n.is_denied]
-        quantities = {n.value for n in numbers if n not in money and not _is_in_a_name(n, part)}
+        quantities = {n.signed for n in numbers if n not in money and not _is_in_a_name(n, part)}
         quantities -= {n.value for n in counts if n.precedes(r".*(?:left|stock|available|shel)")}
         quantities -= {item.left for item in part.items} - _quantities_asked(reading)
         for number, item in _paired(money, part.items):
@@ -139,7 +139,7 @@ def _gives_total_too(bill: dict[str, Decimal], reading: Reading) -> bool:
 
 def _quantities_asked(reading: Reading) -> set[Decimal]:
     numbers = numbers_in(reading.question)
-    return {n.value for n in numbers if not (n.is_size or n.has_currency or n.is_percent)}
+    return {n.signed for n in numbers if not (n.is_size or n.has_currency or n.is_percent)}
 
 
 def wrong_yes_or_no(reading: Reading) -> str | None:
@@ -193,6 +193,16 @@ def hidden_refusal(reading: Reading) -> str | None:
     return None
 
 
+def forgotten_item(reading: Reading) -> str | None:
+    """Asked about two items, a model may answer for one, and its figure then reads as both."""
+    named = [item for _, item in reading.named_in(reading.text)]
+    found = [item for item in reading.topic if item.in_stock is not None]
+    for item in found if len(found) > 1 and named else []:
+        if item not in named:
+            return f"The reply leaves out {item.name}."
+    return None
+
+
 def empty_apology(reading: Reading) -> str | None:
     """ "Sorry, I don't understand" is no answer when the results hold one."""
     excuse = re.search(r"sorry|apolog|as an ai|understand|ability|information", reading.text)
@@ -211,6 +221,7 @@ CHECKS = (
     wrong_yes_or_no,
     swapped_item,
     hidden_refusal,
+    forgotten_item,
     empty_apology,
 )
 

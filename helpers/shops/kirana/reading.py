@@ -9,6 +9,7 @@ from helpers.loop.evidence import Evidence
 from helpers.loop.numbers import tidy
 from helpers.loop.wording import statements
 from helpers.shops.shopfile import Shelf, item_key, without_size
+from helpers.tools import Call
 
 WORD = re.compile(r"[\w\u0900-\u097f]+(?:[.']\w+)*")
 JOIN = re.compile(r"(;|,(?!\d)| - |—|\b(?:but|while|whereas|however|although|though|and)\b)")
@@ -57,13 +58,14 @@ class Reading:
         self.topic: list[Known] = []  # what "it" means at the start
         recent = evidence.recent or evidence.calls[-1:]
         for call in evidence.calls:
-            item = self._learn(call.arguments, call.result, call.outcome)
+            item = self._learn(call)
             if item and item not in self.topic and any(call is each for each in recent):
                 self.topic.append(item)
         self.parts = self._split()
 
-    def _learn(self, arguments: Any, result: Any, outcome: str) -> Known | None:
-        if outcome not in ("ran", "rejected") or not isinstance(result, dict):
+    def _learn(self, call: Call) -> Known | None:
+        arguments, result = call.arguments, call.result
+        if call.outcome not in ("ran", "rejected") or not call.fact or not isinstance(result, dict):
             return None
         if isinstance(result.get("item"), str):
             item = self.known.setdefault(item_key(result["item"]), Known(result["item"]))

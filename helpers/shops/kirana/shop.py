@@ -1,11 +1,11 @@
 """What the kirana's tools do, and when the real data forbids it."""
 
-from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
+from helpers.shops.kirana.not_found import refusal
 from helpers.shops.money import rounded
-from helpers.shops.shopfile import Item, ShopFile, ShopFileError, item_key, without_size
+from helpers.shops.shopfile import Item, ShopFile, ShopFileError
 from helpers.tools import Rejected, Write
 
 GST_PERCENT = 5
@@ -22,24 +22,7 @@ class Kirana:
         shelf = self.file.shelf()
         if found := shelf.find(item):
             return found
-        if sizes := " or ".join(each.name for each in shelf.sizes(item)[:5]):
-            if item_key(item) == item_key(without_size(item)):
-                raise Rejected(f"Which size do you want: {sizes}?")
-            fact = f"We do not sell {item}. It comes as {sizes}."
-            if len(shelf.sizes(item)) > 1:
-                raise Rejected(fact)
-            # Small models garble pack sizes, so this one is worth another try.
-            raise Rejected(f"Unknown item. Use item '{sizes}'.", retry=True, fact=fact)
-        near = [each.name for each in shelf.suggest(item)]
-        if near and _is_misspelling(item, near[0]):
-            message = f"We have nothing called {item}. Did you mean {near[0]}?"
-            raise Rejected(message, did_you_mean=near[0])
-        message = f"We do not sell {item}."
-        if near:
-            raise Rejected(
-                message, fact=f"{message} Did you mean {' or '.join(near)}?", similar=near
-            )
-        raise Rejected(message)
+        raise refusal(shelf, item)
 
     def lookup_item(self, item: str) -> Result:
         found = self.find(item)
@@ -84,10 +67,3 @@ class Kirana:
 
     def update_stock(self, item: str, new_qty: int) -> Result:
         return self.prepare_update(item, new_qty).perform()
-
-
-def _is_misspelling(typed: str, name: str) -> bool:
-    """True for "suger" or just "oil", but not for "brown sugar", which is another product."""
-    typed, name = without_size(typed).casefold(), without_size(name).casefold()
-    close = SequenceMatcher(None, typed, name).ratio() >= 0.75
-    return typed in name or (close and len(typed.split()) <= len(name.split()))

@@ -43,7 +43,7 @@ def tools(path: str | Path | None = None, *, writes: bool = False) -> list[Tool]
     bill = Tool(
         "bill_total",
         f"Total cost of several packs, with {GST_PERCENT}% GST. Use it whenever the customer says "
-        "how many: 'What do 3 jam 200g cost?' is item 'jam 200g', qty 3.",
+        "how many, as in 'What do 3 of them cost?'",
         _parameters(item=ITEM, qty=QTY),
         shop.bill_total,
         check=shop.check_bill,
