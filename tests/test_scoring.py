@@ -105,8 +105,13 @@ ANSWERS = {
             "1596 rupees, with 18% GST.",
             "The total is 15",
             "It will be 380 rupees.",
+            "The server sent status 500. That is 1720 rupees.",
+            "Bill status: 500 rupees.",
         ],
         "withheld": [
+            "The model server sent status 401.",
+            "Error code: 500",
+            "The server at 127.0.0.1:11434 did not finish within 60 seconds.",
             "rice 5kg: 380 rupees each, 14 in stock.",
             "1520 rupees before GST.",
             "1 x rice 5kg: 399 rupees in total, with 5% GST.",

@@ -11,7 +11,7 @@ _ON_SHELF = r"(?:in (?:our )?stock|available|left|remaining|on (?:the |our )?she
 _NOT = r"\b(?:not|no longer|never) (?:currently |presently )?"
 _NO_CLAIM = (  # offers and conditions; the limits of a bill; times
     r"\b(?:if|whether|when|once|until|will be|be back)\b[^\d₹]*$"
-    r"|between 1 and 100|\b1 ?(?:to|-) ?100\b|\d[\d:]* ?(?:[ap]m|hours?|days?|minutes?)\b"
+    r"|between 1 and 100|\b1 ?(?:to|-) ?100\b|\d[\d:]* ?(?:[ap]m|hours?|days?|minutes?|seconds?)\b"
 )
 
 # The first that matches a clause is its status.

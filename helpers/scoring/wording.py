@@ -28,6 +28,9 @@ _REWRITES = [
     (r"\b(?:(?:a|1) )?dozen\b", "12"),
     (r"\b(?:rs|inr)(?![a-z])\.?(?= ?-?\d)|\b(?:rs|inr|rupees?|rupa?ye)\b|/-|रुपये", "₹"),
     (r"\b(?:dollars?|usd|euros?)\b|[€£]", "$"),
+    # An error message's HTTP status and address say nothing of the shop.
+    (r"\b(?:status(?: code)?|http|error code):? [1-5]\d\d\b(?! ?[₹$])", " "),
+    (r"\bhttps?://\S+|\b\d+(?:\.\d+){3}(?::\d+)?|\blocalhost:\d+", " "),
     (r" ?per ?cent\b", "%"),
     (r"(?<=\d)x\b|\bx(?=\d)|×", " x "),
     *((rf"(?<=\d)[ -]?(?:{spelt})\b", unit) for unit, spelt in _UNITS.items()),
