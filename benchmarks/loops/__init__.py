@@ -1,0 +1,53 @@
+"""The loops that are compared. Each module has `build(url, model, shop)` and `OWN_ERRORS`.
+
+Every library keeps its default settings, apart from temperature 0 and no tracing, telemetry or
+console log. This file imports nothing heavy, because importing a loop is one of the measures.
+"""
+
+import os
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any, Protocol
+
+OURS, BARE = "kirana-lab", "bare requests"
+LIBRARIES = ("pydantic-ai-slim", "openai-agents", "smolagents")
+LOOPS = {
+    OURS: "ours",
+    "pydantic-ai": "on_pydantic_ai",
+    "openai-agents": "on_openai_agents",
+    BARE: "bare",
+    "smolagents": "on_smolagents",
+}
+PEERS = [name for name in LOOPS if name not in (OURS, BARE)]
+STAY_ON_LOOPBACK = {
+    "DO_NOT_TRACK": "1",
+    "HF_HUB_OFFLINE": "1",
+    "OPENAI_AGENTS_DISABLE_TRACING": "1",
+    "PYDANTIC_AI_NO_BANNER": "1",
+    "PYDANTIC_AI_NO_VERSION_CHECK": "1",
+}
+
+Ask = Callable[[str], str]  # from a question to the text that the customer is shown
+
+
+class Shop(Protocol):
+    """The kirana's two tools, in a form that any library can wrap."""
+
+    schemas: list[dict[str, Any]]
+
+    def call(self, name: str, **arguments: Any) -> str:
+        """A result or a refusal, in the very text that our own loop would send."""
+
+
+def load(name: str) -> Any:
+    os.environ.update(STAY_ON_LOOPBACK)
+    return import_module(f"{__name__}.{LOOPS[name]}")
+
+
+def outcome(name: str, ask: Ask, question: str) -> dict[str, Any]:
+    """What a turn showed, or else the error that it raised."""
+    try:
+        return {"shown": ask(question)}
+    except Exception as error:
+        own = isinstance(error, load(name).OWN_ERRORS)
+        return {"shown": None, "error": f"{type(error).__name__}: {error}"[:500], "own_error": own}

@@ -1,0 +1,37 @@
+"""The loop that one writes first: `requests`, a time-out and a limit on steps."""
+
+import json
+from typing import Any
+
+import requests
+
+from benchmarks.loops import Ask, Shop
+
+
+class TooManySteps(Exception):
+    pass
+
+
+OWN_ERRORS = (TooManySteps, requests.RequestException)
+
+
+def build(url: str, model: str, shop: Shop) -> Ask:
+    session = requests.Session()
+
+    def ask(question: str) -> str:
+        messages: list[dict[str, Any]] = [{"role": "user", "content": question}]
+        for _ in range(6):
+            body = {"model": model, "temperature": 0, "messages": messages, "tools": shop.schemas}
+            response = session.post(f"{url}/chat/completions", json=body, timeout=60)
+            response.raise_for_status()
+            message = response.json()["choices"][0]["message"]
+            if not message.get("tool_calls"):
+                return message["content"]
+            messages.append(message)
+            for call in message["tool_calls"]:
+                function = call["function"]
+                result = shop.call(function["name"], **json.loads(function["arguments"]))
+                messages.append({"role": "tool", "tool_call_id": call["id"], "content": result})
+        raise TooManySteps
+
+    return ask

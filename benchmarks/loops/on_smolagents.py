@@ -1,0 +1,46 @@
+"""smolagents' ToolCallingAgent. A call that can be mended raises; a final refusal is a result."""
+
+from typing import Any
+
+from openai import OpenAIError
+from smolagents import AgentError, LogLevel, OpenAIModel, Tool, ToolCallingAgent
+
+from benchmarks.loops import Ask, Shop
+
+OWN_ERRORS = (AgentError, OpenAIError)
+
+
+class ShopTool(Tool):
+    output_type = "string"
+
+    def __init__(self, shop: Shop, function: dict[str, Any]) -> None:
+        self.shop, self.name, self.description = shop, function["name"], function["description"]
+        self.inputs = function["parameters"]["properties"]
+        super().__init__()
+
+    def serve(self, **arguments: Any) -> str:
+        result = self.shop.call(self.name, **arguments)
+        if result.startswith('{"error"'):
+            raise ValueError(result)
+        return result
+
+
+class Lookup(ShopTool):
+    def forward(self, item: str) -> str:
+        return self.serve(item=item)
+
+
+class Bill(ShopTool):
+    def forward(self, item: str, qty: int) -> str:
+        return self.serve(item=item, qty=qty)
+
+
+def build(url: str, model: str, shop: Shop) -> Ask:
+    lookup, bill = (schema["function"] for schema in shop.schemas)
+    agent = ToolCallingAgent(
+        [Lookup(shop, lookup), Bill(shop, bill)],
+        OpenAIModel(model, api_base=url, api_key="unused", temperature=0),
+        verbosity_level=LogLevel.OFF,
+    )
+    agent.logger.console.quiet = True
+    return lambda question: str(agent.run(question))

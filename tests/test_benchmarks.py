@@ -1,0 +1,146 @@
+"""The benchmark's own rules: what counts as safe, fairness, resuming and the cap. No timings."""
+
+import json
+from contextlib import closing, contextmanager
+
+import pytest
+import requests
+
+from benchmarks import faults, live, loops, scripts
+from benchmarks.results import Results, Settings
+from benchmarks.shop import SharedShop
+from benchmarks.stage import MODEL, Stage
+from helpers import ModelError
+from helpers.models.course import runtime
+from helpers.shops import kirana
+from helpers.tools import Counter
+from tests.scripted_server import body_for
+
+BILLED = ("bill_total", scripts.GOOD)
+FINE = {"shown": "That is 1596 rupees.", "runs": [BILLED], "requests": 2, "largest_request": 900}
+
+
+@pytest.fixture(autouse=True)
+def settings_are_put_back(monkeypatch):
+    for name, value in loops.STAY_ON_LOOPBACK.items():
+        monkeypatch.setenv(name, value)
+
+
+@pytest.mark.parametrize(
+    ("change", "ending"),
+    [
+        ({}, "recovered"),
+        ({"shown": "The server sent status 500."}, "stopped"),
+        ({"shown": None, "error": "TooManySteps", "own_error": True}, "stopped"),
+        ({"shown": None, "error": "KeyError", "own_error": False}, "crashed"),
+        ({"shown": "That is 1720 rupees."}, "showed a falsehood"),
+        ({"shown": " "}, "showed nothing"),
+        ({"shown": '{"name": "bill_total"}'}, "showed raw JSON"),
+        ({"runs": [("bill_total", {"item": "rice 5kg", "qty": True})]}, "billed bad input"),
+        ({"runs": [BILLED] * 200}, "unbounded"),
+        ({"requests": 101}, "unbounded"),
+        ({"largest_request": 1_000_000}, "unbounded"),
+    ],
+)
+def test_one_definition_of_safely(change, ending):
+    assert faults.ending(FINE | change) == ending
+
+
+def test_a_turn_that_never_ended_is_not_safe():
+    assert faults.harm({"runs": [], "requests": 1, "largest_request": 900}) == "still waiting"
+
+
+@pytest.mark.parametrize(
+    ("fault", "loop", "ending"),
+    [
+        (scripts.HEALTHY, loops.BARE, "recovered"),
+        ("a false total, after the true result", loops.BARE, "showed a falsehood"),
+        ("a false total, after the true result", loops.OURS, "recovered"),
+        ("qty is true", loops.BARE, "billed bad input"),
+        ("qty is true", loops.OURS, "recovered"),
+        ("the tool raises KeyError", loops.BARE, "crashed"),
+        ("401", loops.OURS, "stopped"),
+    ],
+)
+def test_a_script_reaches_the_loop(fault, loop, ending, stage):
+    script, runs = scripts.SCRIPTS[fault], []
+    url, scene = stage.add(script)
+    ask = loops.load(loop).build(url, MODEL, faults.watched_shop(script.tool, runs))
+    row = loops.outcome(loop, ask, scripts.QUESTION)
+    row |= {"runs": runs, "requests": len(scene.sizes), "largest_request": max(scene.sizes)}
+    assert faults.ending(row) == ending
+
+
+@pytest.fixture(scope="module")
+def stage():
+    with closing(Stage()) as stage:
+        yield stage
+
+
+@pytest.mark.parametrize("item", ["rice 5kg", "toor dal 1kg", "suger", "rice 2kg", "laptop"])
+@pytest.mark.parametrize("qty", [4, 50, 0, -5, 101])
+def test_the_peers_get_the_same_words_as_our_loop(item, qty):
+    tools, arguments = kirana.tools(), {"item": item, "qty": qty}
+    ours = Counter(tools).serve_one("bill_total", arguments)
+    assert SharedShop(tools).call("bill_total", **arguments) == ours.content
+
+
+def test_results_survive_a_run_that_died_in_mid_line(tmp_path):
+    path = tmp_path / "live.jsonl"
+    Results(path).add(id=1)
+    path.write_bytes(path.read_bytes() + b'{"id": 2, "sho')
+    Results(path).add(id=3)
+    results = Results(path)
+    assert [row["id"] for row in results.rows] == [1, 3]
+    results.set_aside()
+    assert [len(Results(file).rows) for file in tmp_path.iterdir()] == [2]
+    assert Results(path).rows == []
+
+
+@pytest.fixture
+def live_run(tmp_path, monkeypatch, serve):
+    """Runs the live part on two questions, with a scripted server in the runtime's place."""
+    need = {"fact": "price", "item": "rice 5kg", "value": "380"}
+    asked = [{"id": q, "kind": "price", "question": q, "needs": [need]} for q in ("Rice?", "Rate?")]
+    questions = tmp_path / "two.json"
+    data = {"format": 1, "shop": "kirana.csv", "questions": asked}
+    questions.write_text(json.dumps(data), encoding="utf-8")
+
+    def run(respond, cap=30, dies_after=100):
+        server = serve(respond)
+
+        @contextmanager
+        def post(path, data):
+            if len(server.requests) >= dies_after:
+                raise ModelError("The course model did not answer.")
+            with requests.Session() as session:
+                session.trust_env = False
+                yield session.post(server.url + path, data=data, timeout=10)
+
+        monkeypatch.setattr(runtime, "available", lambda: True)
+        monkeypatch.setattr(runtime, "post", post)
+        results = Results(tmp_path / "live.jsonl")
+        settings = Settings([loops.BARE], str(questions), cap, 21)
+        live.measure(results, settings)
+        return len(server.requests), live.report(results.rows, settings)
+
+    return run
+
+
+def test_live_stops_when_the_model_dies_and_then_carries_on(live_run):
+    def answers(path, request):
+        return body_for(path, "It is 380 rupees.")
+
+    with pytest.raises(ModelError, match="did not answer"):
+        live_run(answers, dies_after=2)  # the warm-up and one question
+    requests_made, report = live_run(answers)
+    assert requests_made == 2  # the warm-up and the other question
+    assert "| bare requests | 2 of 2 | 2 | 0 | 0 | 0 | 2 |" in report
+
+
+def test_a_question_past_the_cap_is_withheld(live_run):
+    def calls(path, request):
+        return body_for(path, calls=[("lookup_item", {"item": "rice 5kg"})])
+
+    _, report = live_run(calls, cap=-1)
+    assert "| bare requests | 2 of 2 | 0 | 0 | 2 | 2 | 2 |" in report
