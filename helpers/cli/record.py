@@ -9,6 +9,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
+from helpers.cli.starters import with_starters
 from helpers.cli.terminal import tell
 from helpers.models.course.recordings import USED_LOG
 from helpers.paths import course_folder, data_file
@@ -52,6 +53,11 @@ def record(names: list[str], prune: bool) -> int:
         return 2
     if missing := [path for path in paths if not path.is_file() or path.suffix != ".ipynb"]:
         tell(f"There is no notebook at {missing[0]}")
+        return 2
+    try:
+        paths = with_starters(paths)
+    except ValueError as error:
+        tell(str(error))
         return 2
     with TemporaryDirectory() as scratch:
         log = Path(scratch) / "used.txt"
