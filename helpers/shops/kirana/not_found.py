@@ -33,7 +33,7 @@ def _other_size(shelf: Shelf, name: str) -> Rejected | None:
     sizes = " or ".join(packs)
     if item_key(name) == item_key(without_size(name)):
         return Rejected(f"Which size do you want: {sizes}?")
-    fact = f"We do not sell {name}. It comes as {sizes}."
+    fact = f"We have nothing called {name}. Did you mean {sizes}?"
     if len(packs) > 1:
         return Rejected(fact)
     # Small models garble pack sizes, so this one is worth another try.
