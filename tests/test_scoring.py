@@ -10,6 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from helpers.scoring import load_questions, score
+from helpers.scoring.remembering import Remembering
+from tests.scripted_server import body_for
 
 TUNING = {question.id: question for question in load_questions("tuning")}
 SETS = pytest.mark.parametrize("name", ["tuning", "held_out"])
@@ -321,3 +323,38 @@ WORDS = "rice tea 5kg @ ₹ 4 -5 0 1596 999999999999 . , ? { and if not have in 
 )
 def test_any_text_gets_a_verdict_and_a_reason(question, shown):
     assert score(question, shown).reason
+
+
+def live_server(serve):
+    def respond(path, request):
+        body = json.dumps(body_for(path, calls=[("lookup_item", {"item": "rice 5kg"})])).encode()
+        return 200, {"X-Reply-Source": "live"}, body
+
+    return serve(respond)
+
+
+def asking(text):
+    return [{"role": "user", "content": text}], []
+
+
+def test_a_live_run_shows_progress_and_carries_on_after_an_interrupt(
+    serve, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.delenv("LLM_MODE")
+    server = live_server(serve)
+    first = Remembering(server.connect(), tmp_path)(*asking("a"))
+    model = Remembering(server.connect(), tmp_path)  # as after a restart
+    replies = [model(*asking(text)) for text in model.with_progress("abca")]
+    assert [request["messages"][0]["content"] for request in server.requests] == ["a", "b", "c"]
+    assert replies[0] == first
+    assert "4/4" in capsys.readouterr().err
+
+
+def test_a_kept_reply_is_never_given_for_another_model_or_a_recording(serve, tmp_path, monkeypatch):
+    server, other = live_server(serve), live_server(serve)
+    with monkeypatch.context() as patch:
+        patch.delenv("LLM_MODE")
+        for llm in (server.connect(), server.connect(seed=1), other.connect()):
+            Remembering(llm, tmp_path)(*asking("a"))
+    Remembering(server.connect(), tmp_path)(*asking("a"))
+    assert (len(server.requests), len(other.requests)) == (3, 1)
