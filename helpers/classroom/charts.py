@@ -88,7 +88,8 @@ def _draw(
         height = 1.4 + 0.28 * len(bars) * (len(series) + 0.7)
         figure = Figure((7.6, height), dpi=130, facecolor=BACKGROUND, layout="constrained")
         axes = figure.add_subplot(facecolor=BACKGROUND)
-        keys, longest = {}, 0.0
+        keys: dict[str, Any] = {}
+        longest = 0.0
         for place, n, bar in _placed(bars, series):
             colour = [int(part) / 255 for part in TINTS[colours[n % len(colours)]].split(",")]
             keys[series[n]] = axes.barh(
