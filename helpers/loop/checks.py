@@ -100,17 +100,23 @@ def _is_traced(number: Number, evidence: Evidence) -> bool:
     asked = [other for other in evidence.asked if other.value == number.value]
     if asked and (number.is_denied or number.is_bound):
         return True
+    if number.is_denied and evidence.ran and number.value not in evidence.figures:
+        return True  # "1596, not 1720"
     if number.is_percent:
         # A refusal may be passed on: "from 0 to 100 percent", or "I cannot give 150% off".
         passed_on = number.follows(r"\d%? (?:to|and)|(?:not|n't|unable to)(?: \w+){1,3}")
         refused = (n.value for call in evidence.refused for n in numbers_in(call.fact))
         return number.value in evidence.percents or (passed_on and number.value in refused)
     if number.is_money:
-        return number.value in evidence.amounts
+        negated = number.signed < 0 and f"-{number.text}" not in evidence.results
+        return number.value in evidence.amounts and not negated
     if number.value in evidence.figures:
         return True
     if number.is_stock:
         return number.value == 0 and bool(evidence.ran or evidence.refused)
+    offered = number.precedes(r"[^.!\n]*\?") and (number.counts_something or number.follows("for"))
+    if offered or number.precedes("things|ways|tools"):  # "Shall I bill for 2?" claims nothing
+        return True
     # What is left may repeat a quantity or a name, from the person or from the instructions.
     told = [n for n in numbers_in(evidence.instructions) if n.value == number.value]
     sent = any(number.text in call.fact for call in evidence.refused)
@@ -141,8 +147,10 @@ def unsupported_status(text: str, evidence: Evidence) -> str | None:
 
 
 def unsupported_write(text: str, evidence: Evidence) -> str | None:
-    writes = [call for call in evidence.recent if call.writes and call.outcome != "skipped"]
-    wrote = any(call.writes and call.outcome == "ran" for call in writes or evidence.calls)
+    # An earlier turn's write can back up a reply that recalls its figures, but not a bare "Done".
+    recalls = numbers_in(text) and not any(call.writes for call in evidence.recent)
+    calls = evidence.calls if recalls else evidence.recent
+    wrote = any(call.writes and call.outcome == "ran" for call in calls)
     if not wrote and any(affirmed for _, affirmed in claims(text, WRITE)):
         return "Nothing has been changed."
     return None

@@ -55,7 +55,7 @@ class Number:
 
     @property
     def has_currency(self) -> bool:
-        return self.follows(rf"(?:{CURRENCY})\.?") or self.precedes(rf"{CURRENCY}|/-|pais[ae]")
+        return self.follows(rf"(?:{CURRENCY})\.?") or self.precedes(rf"{CURRENCY}|/-")
 
     @property
     def is_percent(self) -> bool:
@@ -89,7 +89,11 @@ class Number:
         if self.has_currency or self.precedes(r"each\b(?! of)|per\b|apiece|a (?:pack|bag|piece)"):
             return True
         priced = self.follows(rf"(?:{PRICE_WORDS})[^.!?\n]{{0,50}}|\bat(?: only| just)?")
-        counting = self.counts_something or self.is_stock or self.follows(r"\d.* for|quantity|qty")
+        counting = (
+            self.counts_something
+            or self.is_stock
+            or self.follows(r"(?:\d.*|bill) for|quantity|qty")
+        )
         return priced and not counting
 
     @property
@@ -115,8 +119,9 @@ def tidy(text: str) -> str:
     """Lower case, with numbers in digits, and no Markdown emphasis or list numbering."""
     text = re.sub(r"(?m)^ *\d{1,2}[.)] (?=\S)", "", text.lower().replace("’", "'"))
     text = re.sub(r"[^\S\n]+", " ", re.sub(r"\*\*|`|(?<!\d)(?<!\d )\*|_", " ", text))
-    text = IN_WORDS.sub(_in_digits, text)
-    return SMALL_CHANGE.sub(lambda match: f"{match[1]}.{match[3]:0>2} {match[2]}", text)
+    text = IN_WORDS.sub(_in_digits, re.sub(r"(?<=\d)k\b", " thousand", text))
+    text = SMALL_CHANGE.sub(lambda match: f"{match[1]}.{match[3]:0>2} {match[2]}", text)
+    return re.sub(r"\b(\d+) pais[ae]\b", lambda match: f"₹{Decimal(match[1]) / 100}", text)
 
 
 def numbers_in(text: str) -> list[Number]:

@@ -150,5 +150,9 @@ def opening(question: str, system: str, history: Sequence[Turn], limits: Limits)
         if len(str(longer)) > limits.history_characters:
             break
         earlier = longer
+    calls = [call for message in earlier for call in message.get("tool_calls", [])]
+    results = [message for message in earlier if message["role"] == "tool"]
+    for n, (call, result) in enumerate(zip(calls, results, strict=True)):
+        call["id"] = result["tool_call_id"] = f"past{n:05}"  # two turns may have used one id
     rules = [{"role": "system", "content": system}] if system else []
     return [*rules, *earlier, {"role": "user", "content": question}]

@@ -4,20 +4,24 @@ import re
 from collections.abc import Iterator
 
 SENTENCE = re.compile(r"(?:\brs\.|\bincl\.|\.(?=\d)|[^.!?\n।])+[.!?।]*")
-CLAUSE_BREAK = re.compile(r";|, | - |—|\b(?:but|while|whereas|however|although|though|and|so)\b")
+CLAUSE_BREAK = re.compile(
+    r";|, |: $| - |—|\b(?:but|while|whereas|however|although|though|and|so)\b"
+)
 DENIAL = re.compile(r"\b(?:not|no|none|nothing|never|neither|nor|cannot|unable|nahin?)\b|n't|\b0 ")
 SUPPOSING = re.compile(
-    r"\b(?:if|whether|once|when|until|to (?:check|see|know|find)|(?:can|will|me|'ll) "
+    r"\b(?:if|whether|once|when|until|to (?:check|see|know|find)|(?:i can|i will|me|i'll) "
     r"(?:\w+ )?(?:check|look|tell|help|find|see)|ask (?:me|about)|would you|do you|should i)\b"
 )
 IN_STOCK = (
     r"\b(?:in[ -]stock|(?<!i am )(?<!i'm )(?<!tools )available(?! tools)|on the shel\w+|plenty"
     r"|(?:we(?: [\w']+){0,2}|i don't|i do not)(?: have|'ve got| carry| sell| stock)"
     r"(?! (?:to|been|run|sold|\w+ed)\b|(?: \w+){0,2} (?:info|access|ability|data|details))"
+    r"(?!(?: \w+){0,2} (?:range|variety|selection))"
     r"|(?:can't|cannot|couldn't|could not|unable to) find(?!(?: \w+){0,2} info)"
-    r"|(?:some|any|packs?|\d+) left|we do(?=\W*$)|mil (?:jayega|gaya)|milega|hai stock)\b"
+    r"|(?:some|any|none|nothing|packs?|\d+) left|no (?:\w+ ){1,4}left|we do(?:n't| not)?(?=\W*$)"
+    r"|you can (?:buy|purchase)|ready to buy|mil (?:jayega|gaya)|milega|hai stock)\b"
 )
-SOLD_OUT = r"\b(?:sold[ -]out|out[ -]of[ -]stock|unavailable|r[ua]n out|out of it|khatam)\b"
+SOLD_OUT = r"\b(?:sold[ -]out|out[ -]of[ -]stock|unavailable|(?:r[ua]n|we're|we are) out|khatam)\b"
 
 
 def statements(text: str) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 
+from helpers.loop.checks import WRITE
 from helpers.loop.evidence import Evidence
 from helpers.loop.numbers import Number, numbers_in, tidy
 from helpers.loop.wording import DENIAL, IN_STOCK, SOLD_OUT, claims
@@ -32,8 +33,8 @@ def wrong_currency(reading: Reading) -> str | None:
 
 def wrong_stock_status(reading: Reading) -> str | None:
     for part in reading.parts:
-        said = claims(part.text, rf"{SOLD_OUT}|{IN_STOCK}|^\s*not\b")
-        for match, affirmed in said:
+        but_not = r"|^\s*not\b(?!\W*\d)" if part.named else ""  # "we have rice but not tea"
+        for match, affirmed in claims(part.text, f"{SOLD_OUT}|{IN_STOCK}{but_not}"):
             for item in part.items:
                 if not _status_holds(match[0], affirmed, item, part):
                     return f"The results do not say that about the stock of {item.name}."
@@ -103,7 +104,7 @@ def _amount_holds(
         return number.value != item.price or bool(item.bills)
     # The words that belong to this number: up to the figure or comma on each side.
     lead = re.split(r"\d\.?\d* rupees|₹\d+|[,;=(]|\band\b|\bso\b", number.before)[-1]
-    tail = re.split(r"[,;=]|\band\b|\bso\b|\bor\b|\bwhich\b|\bfor\b", number.after)[0]
+    tail = re.split(r"[,;=]|\(\W*\d|\band\b|\bso\b|\bor\b|\bwhich\b|\bfor\b", number.after)[0]
     near = f"{lead} {tail}"
     each = re.search(EACH, lead) or re.search(EACH, tail) or number.precedes(r"[x×*]")
     asked = _quantities_asked(reading)
@@ -116,7 +117,7 @@ def _amount_holds(
             continue
         if number.value == bill["total_rupees"]:
             return bill["qty"] == 1 or not (
-                re.search(EACH, tail) or re.search(BEFORE_GST, tail) or _is_the_tax(number)
+                each or re.search(BEFORE_GST, tail) or _is_the_tax(number)
             )
         if number.value == bill["before_gst_rupees"]:
             return bool(re.search(BEFORE_GST, near) or _gives_total_too(bill, reading))
@@ -140,6 +141,20 @@ def _gives_total_too(bill: dict[str, Decimal], reading: Reading) -> bool:
 def _quantities_asked(reading: Reading) -> set[Decimal]:
     numbers = numbers_in(reading.question)
     return {n.signed for n in numbers if not (n.is_size or n.has_currency or n.is_percent)}
+
+
+def wrong_update(reading: Reading) -> str | None:
+    for part in reading.parts:
+        if not any(affirmed for _, affirmed in claims(part.text, WRITE)):
+            continue
+        counts = [n for n in numbers_in(part.text) if not n.is_size and n.follows(r"\bto")]
+        for item in part.items:
+            if item.was is None:
+                return f"The stock of {item.name} has not been changed."
+        for number, item in _paired(counts, part.items):
+            if number.value != item.left:
+                return f"The stock of {item.name} was not changed to {number.text}."
+    return None
 
 
 def wrong_yes_or_no(reading: Reading) -> str | None:
@@ -218,6 +233,7 @@ CHECKS = (
     wrong_currency,
     wrong_stock_status,
     wrong_figure,
+    wrong_update,
     wrong_yes_or_no,
     swapped_item,
     hidden_refusal,
