@@ -1,0 +1,118 @@
+"""What must hold for any input. The examples are seeded, so every run tries the same ones."""
+
+import json
+from contextlib import suppress
+from dataclasses import replace
+
+import jsonschema
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from helpers import Guards, ModelError, Scripted, Tool, ToolCall, run_turn
+from helpers.models import wire
+from helpers.shops import kirana
+from helpers.tools import Counter
+
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
+TOOLS = kirana.tools()
+KEYS = "choices message content tool_calls function name arguments id usage done error text type"
+plain = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5)
+any_json = st.recursive(
+    plain,
+    lambda inner: (
+        st.lists(inner, max_size=2)
+        | st.dictionaries(st.sampled_from(KEYS.split()), inner, max_size=3)
+    ),
+    max_leaves=6,
+)
+function = st.fixed_dictionaries({"name": st.just("bill_total") | plain, "arguments": any_json})
+call = st.fixed_dictionaries({"function": function | any_json, "id": plain})
+message = st.fixed_dictionaries(
+    {"content": any_json, "tool_calls": st.lists(call, max_size=2) | plain}
+)
+bodies = any_json | message.map(lambda m: {"message": m, "choices": [{"message": m}]})
+
+
+@seeded
+@given(bodies, st.sampled_from(["openai", "ollama"]))
+def test_no_json_body_crashes_the_parsers_or_the_loop(body, api):
+    wire.error_in(body)
+    with suppress(ModelError):
+        turn = run_turn(Scripted(wire.read_reply(api, body)), TOOLS, "Any rice?")
+        assert turn.text.encode()
+        json.dumps(turn.as_dict(), allow_nan=False)
+        json.dumps(wire.write_request(api, "m", turn.messages, [], "auto", {}))
+
+
+nearly = (
+    st.integers(-3, 103) | st.integers(-3, 103).map(str) | st.integers(0, 9).map(float) | any_json
+)
+arguments = st.fixed_dictionaries(
+    {"item": st.just("rice") | plain, "qty": nearly}, optional={"x": plain}
+)
+
+
+@seeded
+@given(arguments | arguments.map(json.dumps) | any_json)
+def test_nothing_that_fails_the_schema_reaches_a_tool(sent):
+    reached = []
+    spy = replace(
+        TOOLS[1], function=lambda **given: reached.append(given), check=None, describe=None
+    )
+    outcome = Counter([spy]).serve_one("bill_total", sent).outcome
+    assert (outcome, len(reached)) in [("ran", 1), ("rejected", 0)]
+    for each in reached:  # judged by a different validator from the gate's own
+        jsonschema.validate(each, {**spy.parameters, "additionalProperties": False})
+        assert type(each["qty"]) is int
+
+
+write = st.builds(ToolCall, st.just("wipe"), st.fixed_dictionaries({"n": st.integers(0, 2)}))
+lines = st.lists(
+    write | st.lists(write, min_size=1, max_size=3) | st.just("yes"), min_size=1, max_size=5
+)
+typed = st.sampled_from(["yes", "yes\n", "y", "YES", "yes please", "", None, True, "no"])
+
+
+@seeded
+@given(
+    lines,
+    st.lists(typed, max_size=6),
+    st.builds(Guards, st.booleans(), st.booleans(), st.booleans()),
+)
+def test_no_sequence_of_replies_writes_without_a_yes_for_that_call(lines, replies, guards):
+    written, approved = [], []
+    schema = {"type": "object", "properties": {"n": {"type": "integer"}}}
+    wipe = Tool("wipe", "Wipes.", schema, lambda n: written.append(n), writes=True)
+
+    def approve(proposal):
+        reply = replies.pop() if replies else None
+        if reply in ("yes", "yes\n"):
+            approved.append(proposal.call.arguments["n"])
+        return reply
+
+    asker = approve if replies else None
+    run_turn(Scripted(*lines), [wipe], "yes", system="yes", approve=asker, guards=guards)
+    assert written == approved
+
+
+words = (
+    "rice 5kg dal sold out not in stock yes no , . ? and but ₹ $ % - 4 1,596 0.5 one hundred dozen "
+)
+phrases = st.lists(
+    st.sampled_from([*words.split(), "\n", "०", "²", "1e9", "9" * 40]) | st.text(max_size=3)
+)
+
+
+@seeded
+@given(
+    phrases.map(" ".join),
+    phrases.map(" ".join),
+    st.sampled_from(["rice", "toor dal", "(", "4 rice"]),
+)
+def test_no_wording_crashes_the_answer_checks(question, answer, item):
+    calls = [
+        ToolCall("lookup_item", {"item": item}),
+        ToolCall("bill_total", {"item": item, "qty": 4}),
+    ]
+    turn = run_turn(Scripted(calls, answer), TOOLS, "So " + question)
+    assert turn.status in ("answered", "unverified")
