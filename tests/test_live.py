@@ -1,0 +1,37 @@
+"""The installed course model, for real."""
+
+import subprocess
+import sys
+
+import pytest
+
+from helpers import connect, run_turn
+from helpers.models.course import install, runtime
+from helpers.shops import kirana
+
+pytestmark = pytest.mark.live
+
+
+def test_installing_left_one_copy_of_the_weights():
+    size = sum(file.stat().st_size for file in runtime.home().rglob("*") if file.is_file())
+    assert 1.8e9 < size < 2.2e9
+
+
+def test_several_kernels_start_one_runtime_and_it_stops_when_told():
+    install.stop()
+    code = "from helpers.models.course import runtime; print(runtime.start())"
+    kernels = [
+        subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) for _ in "abc"
+    ]
+    addresses = {kernel.communicate()[0].decode().strip() for kernel in kernels}
+    assert addresses == {runtime.running_url()}
+    install.stop()
+    with pytest.raises(OSError):
+        runtime.direct.get(addresses.pop(), timeout=5)
+
+
+@pytest.mark.parametrize("api", ["openai", "ollama"])
+def test_an_unrecorded_question_gets_a_live_checked_answer(api):
+    turn = run_turn(connect(mode="auto", api=api), kirana.tools(), "What do 7 sugar 1kg cost?")
+    assert {reply.source for reply in turn.replies} == {"live"}
+    assert turn.status == "answered" and "352.8" in turn.answer
