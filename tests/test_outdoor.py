@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from helpers import Rejected
+from helpers import Rejected, Scripted, ToolCall, run_turn
 from helpers.shops import outdoor
 from helpers.tools import Counter
 
@@ -129,3 +129,52 @@ def test_each_result_has_plain_words():
         "DayHiker 22L (P007): $89.99, in stock, 0.8 kg.",
         "ArcticDown -20°C: $269.99 in total, after 10% off.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("question", "name", "arguments", "outcome"),
+    [
+        ("Any tents?", "search_products", {"category": "tent", "max_price": 0}, "rejected"),
+        ("Any tents?", "search_products", {"category": "tent"}, "ran"),
+        (
+            "Tents under two hundred",
+            "search_products",
+            {"category": "tent", "max_price": 200},
+            "ran",
+        ),
+        ("P004?", "calculate_total", {"product_ids": ["P004"], "discount_percent": 10}, "rejected"),
+        ("P004?", "calculate_total", {"product_ids": ["P004"], "discount_percent": 4}, "rejected"),
+        ("P004?", "calculate_total", {"product_ids": ["P004"], "discount_percent": 0}, "ran"),
+        (
+            "P004, 7.5% off",
+            "calculate_total",
+            {"product_ids": ["P004"], "discount_percent": 7.5},
+            "ran",
+        ),
+        (
+            "P004 at half price",
+            "calculate_total",
+            {"product_ids": ["P004"], "discount_percent": 50},
+            "ran",
+        ),
+    ],
+)
+def test_an_optional_number_must_come_from_the_customer(question, name, arguments, outcome):
+    turn = run_turn(Scripted(ToolCall(name, arguments), "Goodbye."), TOOLS, question)
+    assert turn.calls[0].outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("arguments", "goes_on"),
+    [
+        ({"max_price": 100, "then_total": True}, True),
+        ({"max_price": 100, "then_total": False}, False),
+        ({"max_price": 100}, False),
+        ({"max_price": 10, "then_total": True}, False),  # there is nothing to add up
+    ],
+)
+def test_a_search_leads_on_only_when_a_total_is_wanted(arguments, goes_on):
+    counter = Counter(outdoor.tools(chain=True))
+    search = counter.serve_one("search_products", {"category": "backpack", **arguments})
+    assert search.outcome == "ran"
+    assert search.content.startswith('{"next"') == goes_on

@@ -1,17 +1,25 @@
 """The outdoor shop's tools as the model sees them, and their results as a customer sees them."""
 
+import re
 from functools import partial
+from typing import Any
 
+from helpers.loop.evidence import CODE
+from helpers.loop.numbers import numbers_in, tidy
 from helpers.shops.money import written
+from helpers.shops.outdoor.chain import with_next_step
 from helpers.shops.outdoor.checks import check_answer
 from helpers.shops.outdoor.shop import Outdoor, Result
-from helpers.tools import Tool
+from helpers.tools import Rejected, Tool
 
 PRODUCT_ID = {"type": "string", "minLength": 1, "maxLength": 40}
 
 
-def tools() -> list[Tool]:
-    """`search_products`, `get_product_details` and `calculate_total`."""
+def tools(*, chain: bool = False) -> list[Tool]:
+    """`search_products`, `get_product_details` and `calculate_total`.
+
+    With `chain=True`, a search can tell the model to go on to a total: see chain.py.
+    """
     shop = Outdoor()
     checks = (partial(check_answer, shop.products),)
     search = Tool(
@@ -35,6 +43,7 @@ def tools() -> list[Tool]:
             "required": ["category"],
         },
         shop.search_products,
+        check_source=_check_not_made_up,
         describe=_describe_search,
         answer_checks=checks,
     )
@@ -74,10 +83,20 @@ def tools() -> list[Tool]:
             "required": ["product_ids"],
         },
         shop.calculate_total,
+        check_source=_check_not_made_up,
         describe=_describe_total,
         answer_checks=checks,
     )
-    return [search, details, total]
+    return [with_next_step(search) if chain else search, details, total]
+
+
+def _check_not_made_up(heard: str, **arguments: Any) -> None:
+    """A model likes to fill in an optional number. One that nobody said changes the answer."""
+    text = re.sub(r"\bhalf\b", "50", CODE.sub(" ", tidy(heard)))
+    said = {float(number.value) for number in numbers_in(text)}
+    for name, harmless in (("max_price", None), ("discount_percent", 0)):
+        if arguments.get(name) not in {*said, None, harmless}:
+            raise Rejected(f"The customer did not give that {name}. Leave it out.", retry=True)
 
 
 def _line(product: Result) -> str:
