@@ -32,6 +32,8 @@ SCENES = [
             "Yes! **TrailBlazer Tent 2P** costs 189.99 dollars and is available.",
             "There is 1 tent in stock under 250 dollars. It is the TrailBlazer, at USD 189.99.",
             "P001 fits your $250 budget.",
+            "We don't have any tents under $250 besides the TrailBlazer.",
+            "The TrailBlazer is available; no other tents are in stock under $250.",
             "The TrailBlazer is a 2-person tent and costs $189.99.",
         ],
         [
@@ -64,6 +66,10 @@ SCENES = [
             "Our tents range from $189.99 to $349.99.",
             "The tents are TrailBlazer Tent 2P, Summit Dome 4P, and UltraLight Solo.",
             "One tent is sold out.",
+            "Our tents cost $189.99 - $349.99.",
+            "All are in stock except the UltraLight Solo.",
+            "Two are under $250: the TrailBlazer and the UltraLight, though the Solo is sold out.",
+            "**UltraLight Solo**\n- Price: $249.99\n- Status: sold out",
         ],
         [
             "The TrailBlazer Tent 2P costs $349.99.",
@@ -77,6 +83,9 @@ SCENES = [
             "P003 ($249.99) and P001 ($189.99) are in stock.",
             "These are in stock:\n- TrailBlazer Tent 2P: $189.99\n- UltraLight Solo: $249.99",
             "Three tents are in stock.",
+            "**UltraLight Solo**\n- Status: in stock",
+            "The Ultra Light is a fine tent. The price is $189.99.",
+            "The Solo is in stock.",
             "All our tents are in stock.",
             "The Summit Dome 4P is under $250.",
             "The tents under $250 are P001 at $189.99 and P002 at $349.99.",
@@ -116,6 +125,8 @@ SCENES = [
             "The ArcticDown costs $299.99, so after ten percent off it is $269.99.",
             "That is $30 off, for a total of $269.99.",
             "The price after the discount is $269.99.",
+            "$299.99 - $30.00 = $269.99",
+            "Subtotal: $299.99\nDiscount (10%): -$30.00\nTotal: $269.99",
         ],
         [
             "The total is $299.99.",

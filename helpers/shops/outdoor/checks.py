@@ -19,7 +19,7 @@ BEFORE = r"subtotal|before|original|regular|usual|normal|full price|\bwas\b|\bfr
 TOTAL = (
     r"\btotal|together|combined|\bin all\b|discounted|final|\b(?:after|with)\b.*(?:discount|off)"
 )
-SAVING = r"(?:sav\w+(?: you| of)?|discount(?: amount)?(?: of| is|:)|minus|less) ?\$?"
+SAVING = r"(?:sav\w+(?: you| of)?|discount(?: amount)?(?: of| is|[ (\d%)]*:)|minus|less)[ -]*\$?"
 
 
 def wrong_unit(reading: Reading) -> str | None:
@@ -30,6 +30,8 @@ def wrong_unit(reading: Reading) -> str | None:
 
 def wrong_stock_status(reading: Reading) -> str | None:
     for at, part in enumerate(reading.parts):
+        if re.search(r"\b(?:except|besides|apart from|other than)\b[^,]*§", part.text):
+            continue  # the claim is about the others
         # In "A ($1) and B ($2) are in stock", or under a heading, the claim is shared.
         shared = [
             p.text for p in reading.parts[at + 1 :][:1] if re.match(r",? ?and.* are ", p.text)
@@ -48,6 +50,7 @@ def wrong_stock_status(reading: Reading) -> str | None:
 
 def _stock_claims(text: str) -> list[bool]:
     """True for each "in stock" and False for each "sold out". "We have" yields to either."""
+    text = re.sub(r"\bno other\b[^,;]*", "", text)
     said = [(m[0], yes != bool(re.match(SOLD_OUT, m[0]))) for m, yes in claims(text, STOCK)]
     plain = [some for words, some in said if not words.startswith(("we", "i "))]
     return plain or [some for words, some in said if not re.search("sell|carry", words)]
@@ -61,7 +64,7 @@ def _holds_in_general(says_some: bool, part: Part, reading: Reading) -> bool:
             "sold out" in statuses and re.search(r"\ball\b|\bboth\b|\bevery", part.text)
         )
     about_one = re.search(r"\b(?:one|1|other|third|some)\b", part.text) and "sold out" in statuses
-    return "in stock" not in statuses or bool(about_one or re.search(r"\bno other", part.text))
+    return "in stock" not in statuses or bool(about_one)
 
 
 def _meant(part: Part, reading: Reading) -> list[Product]:
@@ -136,6 +139,7 @@ def _amounts_that_fit(number: Number, products: list[Product], reading: Reading)
     if len(products) > 1 and len(prices) > 1:
         prices = set()
     saved = number.follows(SAVING) or number.precedes(r"(?:dollars )?(?:off|discount|saving)")
+    saved = saved or (number.follows(r"\d - \$?") and number.precedes("="))
     if saved and not number.follows(r"\b(?:with|after)\b[^,]* is ?\$?"):
         return {bill["discount_dollars"] for bill in bills}
     if re.search(BEFORE, lead) or re.search("before", tail):

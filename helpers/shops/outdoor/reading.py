@@ -14,6 +14,7 @@ BREAK = re.compile(r";|,(?!\d)|\b(?:and|but|while|whereas|or|plus)\b")
 ONLY_JOINS = re.compile(
     r"(?:\W|\b(?:and|or|the|both|with|id|product|tent|sleeping|bag|backpack)\b)*"
 )
+GOES_ON = re.compile(r"\W*(?:its?|they|both|(?:the )?(?:price|status|weight))\b")  # same subject
 
 
 @dataclass
@@ -71,17 +72,19 @@ class Reading:
             here[-1].text += sentence[start:]
             if sentence.endswith(":"):
                 heading = here[-1].text
-            elif not here[0].products and parts and re.match(r"\W*(?:it|they|both)\b", sentence):
+            elif not here[0].products and parts and GOES_ON.match(sentence):
                 here[0].products = parts[-1].products
             parts += here
         return parts
 
 
 def _name_pattern(product: Product) -> str:
-    """Its id, or the first word of its name with any of the rest: "osprey" or "osprey atmos"."""
-    first, *rest = re.findall(r"[a-z0-9]+", product.name.lower())
-    more = "".join(rf"(?:[ °−-]{{0,3}}{word}\b)?" for word in rest)
-    return rf"\b(?:{product.id.lower()}|{first})\b{more}"
+    """Its id, or any word of its name with any of the rest: "osprey", or "atmos 65l"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", product.name).lower()  # "Day Hiker" will do
+    words = [word.replace("_", " ?") for word in re.findall(r"\w+", spaced)]
+    starts = [word for word in words if re.match("[a-z]{3}", word) and word != product.category]
+    more = "".join(rf"(?:[ °−-]{{0,3}}{word}\b)?" for word in words[1:])
+    return rf"\b(?:{'|'.join([product.id.lower(), *starts])})\b{more}"
 
 
 def _exact(value: Any) -> Any:
