@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from helpers import ModelError, connect, run_turn
 from helpers.models import Connection, client
 from helpers.models.streaming import Streaming
+from helpers.models.wire import arguments_object
 from helpers.shops import kirana
 from tests.scripted_server import body_for
 
@@ -348,3 +349,14 @@ def test_no_stream_crashes_the_reader(api, parts, places):
             return str(error)
 
     assert outcome(cut(stream, places)) == outcome([stream])
+
+
+@both_formats
+def test_the_course_models_recorded_streams(api):
+    shown = []
+    model = Streaming(connect(api=api), shown.append)
+    reply = model([{"role": "user", "content": "Repeat exactly: Rice is चावल."}])
+    assert len(shown) > 5 and "".join(shown) == reply.text and "चावल" in reply.text
+    assert reply.source == "recorded"
+    (call,) = model(ASKED, [tool.schema for tool in kirana.tools()]).calls
+    assert (call.name, arguments_object(call.arguments)) == ("bill_total", json.loads(BILL))

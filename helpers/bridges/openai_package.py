@@ -1,0 +1,63 @@
+"""The `openai` package as a model for `run_turn`. It replaces the HTTP code and nothing else."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import openai
+
+from helpers.models import Connection, Json, ModelError, Reply, wire
+
+
+def client_for(llm: Connection) -> openai.OpenAI:
+    """A client for the server that `connect()` chose, sending that server's key and no other."""
+    # The package adds whatever the OPENAI_ settings hold, which was meant for another server.
+    custom = [
+        line.split(":")[0].strip() for line in os.getenv("OPENAI_CUSTOM_HEADERS", "").split("\n")
+    ]
+    headers: dict[str, Any] = dict.fromkeys(
+        filter(None, ["OpenAI-Organization", "OpenAI-Project", *custom]), openai.omit
+    )
+    key = llm.api_key or "not-needed"
+    return openai.OpenAI(
+        base_url=llm.base_url,
+        api_key=key,
+        timeout=llm.timeout,
+        default_headers=headers | {"Authorization": f"Bearer {key}"},
+    )
+
+
+@contextmanager
+def plain_errors(llm: Connection) -> Iterator[None]:
+    """Turn the package's exceptions into a `ModelError`, which gives the cause and the fix."""
+    try:
+        yield
+    except openai.APIStatusError as error:
+        try:
+            llm.decode(error.response, error.response.content)  # raises: the status is not 200
+        except ModelError as plain:
+            raise plain from None  # the package's own message may quote the key
+    except openai.APIConnectionError as error:
+        timed_out = isinstance(error, openai.APITimeoutError)
+        raise llm.unreachable(TimeoutError() if timed_out else error) from None
+
+
+class OpenAIModel:
+    """Fits `run_turn`. Retries and waiting follow the package's rules, not `Connection`'s."""
+
+    def __init__(self, llm: Connection) -> None:
+        self.llm, self.client = llm, client_for(llm)
+
+    def __call__(
+        self, messages: list[Json], tools: list[Json] | None = None, tool_choice: str = "auto"
+    ) -> Reply:
+        llm = self.llm
+        request = wire.write_request("openai", llm.model, messages, tools or [], tool_choice, {})
+        sampling = {name: value for name, value in llm.sampling.items() if value is not None}
+        with plain_errors(llm):
+            # The raw response has the header that says whether a reply was recorded or live.
+            raw = self.client.chat.completions.with_raw_response
+            response = raw.create(**request, extra_body=sampling)
+        body = llm.decode(response, response.content)
+        return llm.labelled(wire.read_reply("openai", body), response)
