@@ -1,6 +1,7 @@
 """Talking to a model server over HTTP, with bounded waiting and errors that name the fix."""
 
 import json
+import re
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -33,6 +34,11 @@ FIXES = {
     403: "Check that LLM_API_KEY may use this model.",
     404: "Check LLM_MODEL and the address. On Ollama, `ollama pull` the model first.",
     429: "The server is limiting requests. Wait a little and ask again.",
+    503: "The server is busy, or still loading its model. Wait a little and ask again.",
+}
+FIXES_BY_WORDS = {  # a 400 has many causes, and only the server's words tell them apart
+    "context (size|length|window)": "Send less, or give the server a larger context.",
+    "unsupported.*temperature": "Leave it out, with connect(temperature=None).",
 }
 
 
@@ -140,6 +146,7 @@ class Connection:
             raise ModelError(said)  # the course server's own advice, whole as it is
         said = ascii(said[:300]) if said else "no explanation in JSON"
         fix = FIXES.get(status, "Check the address in LLM_BASE_URL, or try again later.")
+        fix = next((f for words, f in FIXES_BY_WORDS.items() if re.search(words, said, re.I)), fix)
         raise ModelError(f"The model server sent status {status}, with {said}. {fix}")
 
     def without_key(self, data: bytes) -> bytes:

@@ -5,7 +5,8 @@ from typing import Any
 
 from helpers.models.reply import Json, ModelError, Reply, ToolCall
 
-UNFINISHED = ("length", "model_length", "content_filter", "error", "abort")
+UNFINISHED = ("length", "model_length", "content_filter", "error", "abort", "repetition")
+NOT_OPTIONS = ("think", "keep_alive", "format")  # Ollama ignores these inside "options"
 
 
 def arguments_object(arguments: Any) -> Json:
@@ -52,6 +53,9 @@ def write_request(
             body["tool_choice"] = choice if choice in ("none", "required") else named
     sampling = {key: value for key, value in sampling.items() if value is not None}
     if api == "ollama":
+        body |= {key: sampling.pop(key) for key in NOT_OPTIONS if key in sampling}
+        if "max_tokens" in sampling:
+            sampling["num_predict"] = sampling.pop("max_tokens")
         return {**body, "stream": False, "options": sampling}
     return {**body, **sampling}
 
