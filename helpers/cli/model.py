@@ -1,12 +1,20 @@
 """`kirana-lab model`: install the course model, stop it, or serve it to a class."""
 
+import os
+import re
 import signal
 import sys
 
 from helpers.cli.terminal import tell
-from helpers.models.course import install, keeper
+from helpers.models.course import install, keeper, runtime
 
 DOWNLOAD_REFUSED = 3  # an exit status of its own, so that a script can tell the two failures apart
+
+
+def is_address(text: str) -> bool:
+    """Given half an address, Ollama fills in its usual port, or listens on every network."""
+    parts = re.fullmatch(r"([\w.-]+|\[[\w:]+\]):([0-9]{1,5})", text)
+    return parts is not None and 0 < int(parts[2]) < 65536
 
 
 def model(stop: bool, serve: str | None) -> int:
@@ -14,8 +22,12 @@ def model(stop: bool, serve: str | None) -> int:
         install.stop()
         tell("The course model is stopped. It starts again when a question needs it.")
         return 0
+    if serve is not None and not is_address(serve):
+        tell("--serve needs a host and a port, such as 127.0.0.1:8003.")
+        return 2
     try:
-        install.install()
+        if not (serve and runtime.installed()):  # a class's server may not write to its folder
+            install.install()
     except install.DownloadRefused as error:
         tell(str(error))
         return DOWNLOAD_REFUSED
@@ -23,8 +35,11 @@ def model(stop: bool, serve: str | None) -> int:
         return 0
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # so that `finally` stops Ollama
     tell(f"Serving on {serve}. Learners set KIRANA_LAB_RUNTIME={serve}. Ctrl+C stops it.")
+    if os.access(runtime.home() / "models", os.W_OK):
+        tell("Anyone who can reach it can delete the model. docs/classroom-server.md has the fix.")
     ollama = keeper.launch(serve)
     try:
         return ollama.wait()
     finally:
-        keeper.stop(ollama, f"http://{serve}")
+        if ollama.poll() is None:  # if it never started, that address is another program's
+            keeper.stop(ollama, f"http://{serve}")
