@@ -120,3 +120,12 @@ def test_the_gate_enforces_the_date_format(date):
     tool = Tool("opening_hours", "Hours on a day.", schema, lambda date: seen.append(date))
     Counter([tool]).serve_one("opening_hours", {"date": date})
     assert seen == ([date] if date == "2026-10-10" else [])
+
+
+def test_the_customer_hears_of_an_unknown_product_even_if_the_model_never_says():
+    def shown(sku):
+        model = Scripted(ToolCall("find_stores_with_stock", {"sku": sku}))
+        return run_turn(model, store.tools(), f"Any {sku}?").text
+
+    assert "There is no product laptop. The products are HEADPHONES," in shown("laptop")
+    assert "no product" not in shown("tablets")

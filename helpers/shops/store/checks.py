@@ -57,7 +57,7 @@ def _stock_holds(clause: Clause, there_is: bool, reading: Reading) -> bool:
         named = re.search(rf"{reading.any_sku}|\b(?:them|those|it)\b", clause.text)
         return not (named and clause.skus)
     if not clause.skus:  # about something that the chain does not sell
-        return not there_is and not reading.counts and not _counts_in(clause)
+        return not (there_is or reading.counts or re.search(rf"{SOLD_OUT}|\d", clause.text))
     loosely = there_is and (clause.store_follows or re.search(OTHER_STORES, clause.text))
     stores = reading.all_stores if clause.store_follows and there_is else clause.stores
     for sku in clause.skus:
@@ -128,7 +128,7 @@ def wrong_yes_or_no(reading: Reading) -> str | None:
 
 
 def _true_reply(asked: Clause, reading: Reading) -> str | None:
-    """ "yes", "no" or "unknown"; or None if the question is not a plain one about one thing."""
+    """One of yes, no and unknown; or None if the question is not a plain one about one thing."""
     if re.search(rf"{SOLD_OUT}|{DENIAL.pattern}|\b(?:can|could) you|\b(?:or|and)\b", asked.text):
         return None
     if asked.topic == "order" and len(asked.orders) == 1 and not reading.stores_in(asked.text):

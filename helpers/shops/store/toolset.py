@@ -1,13 +1,14 @@
 """The store's tools as the model sees them, and their results as a customer sees them."""
 
+from difflib import get_close_matches
 from functools import partial
 from typing import Any
 
 from helpers.shops.store.checks import check_answer
 from helpers.shops.store.ledger import Ledger
-from helpers.shops.store.shop import Result, Store, require_quoted_order
+from helpers.shops.store.shop import Result, Store, no_such, require_quoted_order
 from helpers.shops.store.transfers import TransferDesk
-from helpers.tools import Tool
+from helpers.tools import Call, Tool
 
 SYSTEM = (
     "You are the assistant of an electronics chain. Look up stock and orders with the tools. "
@@ -34,12 +35,14 @@ def tools(
     skus, stores = list(stock), list(next(iter(stock.values())))
     sku, branch = {"type": "string", "enum": skus}, {"type": "string", "enum": stores}
     checks = (partial(check_answer, skus, stores),)
+    explain = partial(_name_the_unknown, skus, stores)
     reads = [
         Tool(
             "check_inventory",
             "How many of a product one named store has.",
             _parameters({"sku": sku, "storeId": branch}),
             shop.check_inventory,
+            on_rejection=explain,
             describe=_describe_count,
             answer_checks=checks,
         ),
@@ -48,6 +51,7 @@ def tools(
             "Which stores have a product. Use it when no store is named.",
             _parameters({"sku": sku}),
             shop.find_stores_with_stock,
+            on_rejection=explain,
             describe=_describe_stores,
             answer_checks=checks,
         ),
@@ -79,6 +83,15 @@ def tools(
 
 def _parameters(fields: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": fields, "required": list(fields)}
+
+
+def _name_the_unknown(skus: list[str], stores: list[str], call: Call) -> None:
+    """The gate's error is for the model. If it cannot recover, the customer needs one too."""
+    sent = call.arguments if isinstance(call.arguments, dict) else {}
+    for kind, field, known in (("product", "sku", skus), ("store", "storeId", stores)):
+        name = sent.get(field)
+        if isinstance(name, str) and not get_close_matches(name.upper(), known):  # not "tablets"
+            call.fact = no_such(kind, name, known)
 
 
 def _describe_count(result: Result) -> str:
