@@ -1,0 +1,16 @@
+"""Starts one learner's JupyterLab. It runs as that learner, so root never writes in their home."""
+
+import os
+import sys
+from pathlib import Path
+
+from helpers.cli.launch import FIRST_LESSON, copy_course
+from helpers.paths import SHIPPED
+
+Path.home().chmod(0o700)  # some systems let everyone read a new home folder
+course = Path.home() / "kirana-lab"
+copy_course(SHIPPED, course)
+os.chdir(course)
+os.environ["JUPYTERHUB_DEFAULT_URL"] = f"/lab/tree/{FIRST_LESSON}"
+server = Path(sys.prefix) / "bin" / "jupyterhub-singleuser"
+os.execv(server, [server, *sys.argv[1:]])
