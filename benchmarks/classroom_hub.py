@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from http.cookiejar import DefaultCookiePolicy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,6 +19,7 @@ CONFIG = Path(__file__).resolve().parents[1] / "hub" / "jupyterhub_config.py"
 http = requests.Session()
 http.trust_env = False
 http.headers["Connection"] = "close"
+http.cookies.set_policy(DefaultCookiePolicy(allowed_domains=[]))  # learners share this session
 
 
 def wait_until(ready: Callable[[], object], what: str, seconds: float = 300) -> None:

@@ -67,10 +67,19 @@ class Learner:
         """Returns the seconds until this learner's JupyterLab was ready."""
         start, account = time.perf_counter(), f"/hub/api/users/{self.name}"
         login = {"auth": {"username": self.name, "password": self.password}}
-        self.token = self.token or self.api("POST", account + "/tokens", login)["token"]
+        if not self.token:
+            self.fill_in_login_form()
+            self.token = self.api("POST", account + "/tokens", login)["token"]
         self.api("POST", account + "/server")
         wait_until(lambda: self.api("GET", account)["server"], f"{self.name}'s server")
         return time.perf_counter() - start
+
+    def fill_in_login_form(self) -> None:
+        with requests.Session() as browser:
+            browser.trust_env, page = False, self.hub + "/hub/login"
+            browser.get(page)
+            form = {"username": self.name, "password": self.password, **browser.cookies.get_dict()}
+            browser.post(page, data=form, allow_redirects=False).raise_for_status()
 
     def stop_server(self) -> None:
         account = f"/hub/api/users/{self.name}"

@@ -67,7 +67,7 @@ class Learner:
         command = [sys.executable, "start.py", *FLAGS.split(), "--expose-app-in-browser"]
         with (self.home / "start.log").open("wb") as log:
             server = subprocess.Popen(command, cwd=self.clone, env=self.settings, stderr=log)
-        details = self._server_details(server)
+        details, self.server_up = self._server_details(server), time.monotonic()
         try:
             with self.browser.new_page() as page:
                 page.set_default_timeout(120_000)
@@ -95,7 +95,8 @@ class Learner:
         if fresh_clone:
             self.clone_afresh(fresh_clone)
         with self.in_the_course():
-            return {"seconds": time.monotonic() - start, "ok": True}
+            seconds = time.monotonic() - start
+            return {"seconds": seconds, "in_browser": start + seconds - self.server_up, "ok": True}
 
 
 def run_all(lab: Any, notebook: str) -> Row:
@@ -156,10 +157,12 @@ def report(rows: list[Row], settings: Settings) -> str:
     for wait, runs in grouped(rows, "wait").items():
         seconds, limit = [run["seconds"] for run in runs], runs[0]["limit"]
         verdict = "" if limit is None else "met" if median(seconds) <= limit else "MISSED"
+        in_browser = [run["in_browser"] for run in runs if "in_browser" in run]
         table.append(
             {
                 "Wait": wait,
                 "Seconds": f"{median(seconds):.1f}",
+                "Of which page and kernel": f"{median(in_browser):.1f}" if in_browser else "",
                 "First run": f"{seconds[0]:.1f}" if len(runs) > 1 else "",
                 "Target": limit or "",
                 "Result": verdict if all(run["ok"] for run in runs) else "FAILED",

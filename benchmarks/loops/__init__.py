@@ -15,8 +15,8 @@ LOOPS = {
     OURS: "ours",
     "pydantic-ai": "on_pydantic_ai",
     "openai-agents": "on_openai_agents",
-    BARE: "bare",
     "smolagents": "on_smolagents",
+    BARE: "bare",
 }
 PEERS = [name for name in LOOPS if name not in (OURS, BARE)]
 STAY_ON_LOOPBACK = {
