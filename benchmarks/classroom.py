@@ -7,6 +7,7 @@ Any cell that raises, and any check that fails, ends the run with an error.
 import argparse
 import json
 import os
+import re
 import secrets
 import signal
 import sys
@@ -129,7 +130,7 @@ def model_is_read_only(model_url: str) -> None:
         http.post(model_url + "/api/copy", json={"source": name, "destination": "copy"}),
         http.delete(model_url + "/api/delete", json={"model": name}),
     ]
-    refused = all("permission denied" in response.text for response in tries)
+    refused = all(re.search("permission denied|not permitted", tried.text) for tried in tries)
     check(refused and models() == before, "the model cannot be replaced, copied or deleted")
 
 
@@ -143,15 +144,14 @@ def ask(kernel: Kernel, question: str) -> tuple[float, str]:
 
 def live_questions(learners: list[Learner], crowds: list[int], lesson: str) -> None:
     questions = cycle(w.format(n, item) for n in range(2, 7) for w in WORDINGS for item in ITEMS)
-    with ExitStack() as stack:
-        kernels = [stack.enter_context(one.kernel(lesson)) for one in learners[: max(crowds)]]
-        imports = "from helpers import connect, run_turn; from helpers.shops import kirana"
-        at_once(lambda kernel: kernel.run(imports), kernels)
-        print(f"First live question, with loading: {ask(kernels[0], next(questions))[0]:.1f} s")
-        for crowd in crowds:
-            asked = at_once(ask, kernels[:crowd], [next(questions) for _ in range(crowd)])
-            seconds, statuses = zip(*asked, strict=True)
-            report(f"{crowd} live at once, {statuses.count('answered')} answered", seconds, "s")
+    imports = "from helpers import connect, run_turn; from helpers.shops import kirana"
+    for label, crowd in [("loading the model", 1), *(("live at once", n) for n in crowds)]:
+        with ExitStack() as stack:
+            kernels = [stack.enter_context(one.kernel(lesson)) for one in learners[:crowd]]
+            at_once(lambda kernel: kernel.run(imports), kernels)
+            asked = at_once(ask, kernels, [next(questions) for _ in kernels])
+        seconds, statuses = zip(*asked, strict=True)
+        report(f"{crowd} {label}, {statuses.count('answered')} answered", seconds, "s")
 
 
 def main() -> None:
