@@ -156,3 +156,9 @@ def test_a_command_that_does_not_exist(tmp_path):
     entry = {"command": str(tmp_path / "missing")}
     with McpConnection(entry) as server, pytest.raises(ServerError, match="Check its command"):
         server.tools()
+
+
+def test_a_closed_connection_says_so():
+    with McpConnection(foreign_server()[0]) as server:
+        tools = server.tools(reads=["wipe"])
+    assert "connection is closed" in Counter(tools).serve_one("wipe", {}).fact

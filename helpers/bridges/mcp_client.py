@@ -27,7 +27,7 @@ class McpConnection:
     """
 
     def __init__(self, server: Any, seconds: float = 30) -> None:
-        self._seconds, self._stack = seconds, ExitStack()
+        self._seconds, self._stack, self._closed = seconds, ExitStack(), False
         self._ready: Future[tuple[Client, list[types.Tool]]] = Future()
         command = StdioServerParameters(**server) if isinstance(server, dict) else None
         # The server's error output needs a real file, and in Jupyter sys.stderr is not one.
@@ -55,6 +55,8 @@ class McpConnection:
 
     def listed(self) -> list[types.Tool]:
         """The tools as the server describes them. The first use waits for it to start."""
+        if self._closed:
+            raise ServerError("This connection is closed. Make a new McpConnection.")
         try:
             return self._ready.result(self._seconds)[1]
         except TimeoutError:
@@ -99,6 +101,7 @@ class McpConnection:
 
     def close(self) -> None:
         """Stop the server."""
+        self._closed = True
         self._stack.close()
 
     def __enter__(self) -> Self:
