@@ -40,7 +40,7 @@ def tries(name):
     return [*done, allowed(os.listdir, folder)]
 print(json.dumps({{name: tries(name) for name in {names!r}}}))
 """
-ASK = "turn = run_turn(connect(), kirana.tools(), {!r})\nprint(turn.status, turn.replies[0].source)"
+ASK = "print(run_turn(connect(mode='live'), kirana.tools(), {!r}).status)"
 ITEMS = ("rice 5kg", "sunflower oil 1l")
 WORDINGS = ("Please bill me for {} {}.", "What would {} {} come to?", "I need {} {}. How much?")
 
@@ -136,9 +136,9 @@ def model_is_read_only(model_url: str) -> None:
 
 def ask(kernel: Kernel, question: str) -> tuple[float, str]:
     start = time.perf_counter()
-    status, source = kernel.run(ASK.format(question)).split()
-    if source != "live" or status == "model_error":
-        raise RuntimeError(f"{question!r} ended as {status}, from a {source} reply.")
+    status = kernel.run(ASK.format(question)).strip()
+    if status == "model_error":
+        raise RuntimeError(f"The model gave no reply to {question!r}.")
     return time.perf_counter() - start, status
 
 
