@@ -264,6 +264,77 @@ READS = [
         Hello! Are you looking for headphones?""",
         "Hello! Tablets are in stock.",
     ),
+    (
+        "Are there chargers at the Riverside store?",
+        [count("CHARGER", "RIVERSIDE")],
+        """Yes, there are 40 chargers available at the Riverside store.
+        Yes! Riverside currently has forty in stock.
+        The Riverside store has plenty of chargers (40 units).
+        We have 40.
+        Yes, the CHARGER is in stock at RIVERSIDE, with 40 available.
+        Good news: 40 are ready to buy at Riverside.
+        Riverside has 40 chargers. Let me know if you want me to check Central or Airport.
+        Yes, 40 are available for pickup at Riverside.
+        I checked Riverside and found 40 chargers.
+        Riverside mein 40 chargers hain.
+        Yes, they're in stock. I have not checked Central.""",
+        """Riverside has no chargers.
+        No, sorry.
+        Airport has 40.
+        40 chargers are available for pickup at Airport.
+        You can pick up a charger at Central.
+        Chargers cost 40 dollars.
+        There are 40 tablets ready at Riverside.
+        Riverside is out of chargers.
+        Riverside has run out.
+        We have 40 in each store.
+        Chargers aren't available.
+        Riverside lacks chargers.""",
+    ),
+    (
+        "Where can I buy a tablet?",
+        [find("TABLET")],
+        """You can buy a tablet at the Central store, which has 5 in stock.
+        Only Central has tablets: 5.
+        Tablets are only in stock at Central (5 units); Riverside and Airport have none.
+        Try Central.
+        Central is the only store with tablets.
+        At Central, where 5 are available.
+        Neither Riverside nor Airport has any, but Central has 5.
+        We have 5 tablets, all at Central.""",
+        """You can buy a tablet at Airport.
+        Try Riverside.
+        The Airport store is the one with tablets.
+        Go to Riverside for a tablet.
+        Tablets can be found at Airport.
+        Neither Central nor Airport has any.""",
+    ),
+    (
+        "Status of ORD-482913?",
+        [order(482913)],
+        """Your order is ready! Head to Riverside and ask for shelf B4.
+        The status is READY_FOR_PICKUP, and it is located in the RIVERSIDE store on shelf B4.
+        It's at Riverside, on the B4 shelf.
+        It has arrived at Riverside and is ready for pickup.
+        The order is on shelf number B4.
+        Your order is ready. Please bring a photo ID.""",
+        """Your order is ready! Head to Airport.
+        It was cancelled.
+        It is still being processed.
+        You have already picked it up.""",
+    ),
+    (
+        "Is ORD-500122 at Central?",
+        [order(500122)],
+        """No, it is in transit and should be ready by October 10th, 2026.
+        It is currently in transit, with an estimated ready date of 2026-10-10.
+        It isn't ready for pickup yet.
+        It's in transit, with an estimated ready time of October 10, 2026.
+        It is expected ready on 10 October.
+        It is in transit and you can pick it up when it is ready.""",
+        """Yes.
+        Yes, it is at Central.""",
+    ),
 ]
 WRITES = [
     (
@@ -333,3 +404,11 @@ def test_a_follow_up_keeps_the_product():
     calls = [count("HEADPHONES", "AIRPORT")]
     assert reply_to("And at Airport?", calls, "There are 7.", history=[first]).answer
     assert not reply_to("And at Airport?", calls, "They are sold out.", history=[first]).answer
+
+
+def test_a_count_from_before_a_transfer_is_out_of_date(tmp_path):
+    tools = store.tools(store.Ledger(tmp_path / "ledger.db"), asker="Dev")
+    calls = [count("HEADPHONES", "AIRPORT"), move(2)]
+    turn = reply_to("Move 2 headphones.", calls, "Airport has 7.", tools, approve=lambda _: "yes")
+    assert turn.answer is None
+    assert "Moved 2 HEADPHONES" in turn.text

@@ -23,7 +23,8 @@ STATUSES = {
     r"(?:order|it)(?: \S+)? is ready": "ready for",
     r"be ready (?:for|to) (?:be )?(?:pick|collect)": "ready",
     r"in transit|on (?:its|the) way|(?:has|was|been) (?:shipped|dispatched)": "transit|shipped",
-    r"(?:is|was|been) delivered|has arrived": "delivered|arrived",
+    r"(?:is|was|been) delivered": "delivered|arrived",
+    r"has arrived": "delivered|arrived|ready for",
     r"(?:is|was|been) cancell?ed": "cancel",
     r"(?:is|was|been) (?:delayed|refunded|lost)": "delayed|refunded|lost",
 }

@@ -14,6 +14,15 @@ ORDER_STATUSES = {
     "READY_FOR_PICKUP": r"(?<!be )(?<!estimated )\bready\b(?! (?:date|on|by)\b)|\bwaiting\b"
     r"|(?:pick|collect)\w*(?: \w+){0,2} now",
     "IN_TRANSIT": r"in transit|on (?:its|the|their) way",
+    "PREPARING": r"being (?:processed|packed|prepared)",
+    "COLLECTED": r"(?:already|been|was) (?:picked|collected)",
+}
+# Roundabout ways to speak of stock, each with the plain words that it amounts to.
+PLAINLY = {
+    r"you(?: can| will|'ll) (?:find|get|buy|pick)|can be (?:found|bought)": "in stock",
+    r"^\W*(?:try|visit|go to|head to) (?!again|a\b|an)|\b(?:stores?|one) with": "in stock ",
+    r"\b(?:is|are) (?:all )?out of|\blacks?\b": "sold out",
+    r"no (?:\w+ (?:store|branch)|(?:store|branch) (?:called|named))": "#",  # not about stock
 }
 FILLER = r"\b(?:at|in|the|our|also|too|not|just|only|or|nor|stores?|branch(?:es)?)\b|\W"
 NOT_A_PLACE = r"(?:the|our|a|an|any|all|every|this|that|least|present|moment|store|stock)\b"
@@ -41,9 +50,9 @@ def _says_there_is(clause: Clause, reading: Reading) -> bool | None:
         return any(counts) if len(set(map(bool, counts))) == 1 else None
     if any(number.is_denied or number.is_bound for number in numbers_in(clause.text)):
         return None
-    text = re.sub(r"you (?:can|will|'ll) (?:find|get|buy)", "it has", clause.text)
-    text = re.sub(r"(?<=store)s? with", " has", text)
-    text = re.sub(r"no (?:\w+ (?:store|branch)|(?:store|branch) (?:called|named))", "#", text)
+    text = clause.text
+    for words, plainly in PLAINLY.items():
+        text = re.sub(words, plainly, text)
     thing = rf"(?:the )?(?:{reading.any_sku})|(?:them|it|any|some|no|none|stock|one)\b|\W*$"
     has = rf"\b(?:ha(?:s|ve)|carr(?:y|ies)|stocks?|there (?:is|are))(?= ?(?:{thing}))"
     for _, affirmed in claims(text, SOLD_OUT):
@@ -131,11 +140,11 @@ def _true_reply(asked: Clause, reading: Reading) -> str | None:
     """One of yes, no and unknown; or None if the question is not a plain one about one thing."""
     if re.search(rf"{SOLD_OUT}|{DENIAL.pattern}|\b(?:can|could) you|\b(?:or|and)\b", asked.text):
         return None
-    if asked.topic == "order" and len(asked.orders) == 1 and not reading.stores_in(asked.text):
-        true = reading.orders.get(asked.orders[0], {}).get("status")
-        for status, words in ORDER_STATUSES.items():
-            if re.search(words, asked.text):
-                return "yes" if true == status else "no"
+    if asked.topic == "order" and len(asked.orders) == 1:
+        order = reading.orders.get(asked.orders[0], {})
+        suggested = {s for s, words in ORDER_STATUSES.items() if re.search(words, asked.text)}
+        if suggested := suggested | set(reading.stores_in(asked.text)):
+            return "yes" if suggested <= {order.get("status"), order.get("storeId")} else "no"
     if asked.topic == "stock" and not asked.skus:
         return "no" if re.search(r"\b(?:have|stock|sell)\b", asked.text) else None
     if asked.topic == "stock" and not re.search(OTHER_STORES, asked.text):

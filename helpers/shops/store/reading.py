@@ -10,12 +10,13 @@ from helpers.shops.store.shop import Result
 
 ORDER_WORDS = (
     r"\bord-?\d|\b(?:your|the|that|this|both|other|first|second)(?: \w+)? orders?\b|^\W*orders?\b"
-    r"|\bshelf \w\d|pick|collect|transit|\bready\b|\bway\b|parcel|package"
+    r"|\bshelf \w\d|parcel|package"
 )
+PICKUP_WORDS = r"pick|collect|transit|\bready\b|\bway\b"  # of an order, if one was looked up
 MOVE_WORDS = r"\b(?:mov(?:e|ed|ing)|transfer\w*|sent)\b"
 STOCK_WORDS = r"stock|sold out|\bleft\b|\bunits?\b"
 EVERY_STORE = (
-    r"\b(?:every|any|all|no|none)(?: \w+){0,3} (?:store|branch|location)|(?:any|every|no)where"
+    r"\b(?:every|each|any|all|no|none)(?: \w+){0,3} (?:store|branch|location)|(?:any|every|no)where"
 )
 OTHER_STORES = r"elsewhere|\b(?:an)?other (?:\w+ )?(?:store|branch|location)|where else"
 SHORT_COUNT = re.compile(r"(\w+) has (\d+) (\w+) in stock")  # in the ledger's refusal
@@ -85,7 +86,7 @@ class Reading:
     def _topic(self, text: str) -> str:
         topics = {
             "move": MOVE_WORDS,
-            "order": ORDER_WORDS,
+            "order": f"{ORDER_WORDS}|{PICKUP_WORDS}" if self.orders else ORDER_WORDS,
             "stock": f"{STOCK_WORDS}|{self.any_sku}",
         }
         return next((topic for topic, words in topics.items() if re.search(words, text)), "")
