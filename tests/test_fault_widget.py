@@ -2,7 +2,7 @@
 
 import pytest
 
-from helpers import ModelError, Reply, Scripted, connect, run_turn
+from helpers import ModelError, Reply, Scripted, ToolCall, connect, run_turn
 from helpers.classroom.fault_menu import FAULTS, FOUR_RICE
 from helpers.classroom.fault_widget import compare, fault_picker, trial
 from helpers.models import faults
@@ -79,3 +79,14 @@ def test_a_button_draws_both_loops():
 def test_a_reply_stays_text():
     page = compare(Scripted("<script>alert(1)</script>"), "Tool raises").html
     assert "&lt;script&gt;" in page and "<script>" not in page
+
+
+def test_an_invented_quantity_that_is_on_the_shelf_passes_the_gate():
+    model = Scripted(ToolCall("bill_total", {"item": "rice 5kg", "qty": 5}), "Here you are.")
+    assert run_turn(model, kirana.tools(), FOUR_RICE.question).calls[0].outcome == "ran"
+
+
+def test_a_false_claim_with_no_number_passes_the_checks():
+    answer = "Our poha is organic. It is 42 rupees."
+    model = Scripted(ToolCall("lookup_item", {"item": "poha 500g"}), answer)
+    assert run_turn(model, kirana.tools(), "How much is poha 500g?").answer == answer
