@@ -15,9 +15,11 @@ from helpers.models.wire import arguments_object
 from helpers.paths import data_file, work_file
 from helpers.shops import kirana
 from helpers.shops.shopfile import Shelf, read_shelf
+from helpers.tools.gate import repair
 
 RUNS = 3
 TOOLS = ("lookup_item", "bill_total")
+WHOLE_QTY = {"properties": {"qty": {"type": "integer"}}, "required": ["qty"]}
 
 
 def questions() -> list[Json]:
@@ -57,7 +59,9 @@ def run_version(model_for: Callable[[int], Connection], schemas: list[Json]) -> 
         reply = _ask(model_for(100 * number + run), asked["question"], schemas)
         wanted = {"wanted_tool": asked["tool"], "wanted_arguments": asked["arguments"]}
         tool = real_names.get(reply["tool"], reply["tool"] and f"unknown: {reply['tool']}")
-        runs.append({"question": asked["question"], "run": run, **wanted, **reply, "tool": tool})
+        # The loop would read "4" as 4, so that is not counted as a mistake.
+        sent = {"tool": tool, "arguments": repair(reply["arguments"], WHOLE_QTY, [])}
+        runs.append({"question": asked["question"], "run": run, **wanted, **reply, **sent})
     return runs
 
 

@@ -186,9 +186,9 @@ def check_conclusion(conclusion: Function, board: Scoreboard | None) -> Iterator
     count = sum(len(sentence.split()) >= 3 for sentence in SENTENCE.findall(text))
     advice = "" if count == 2 else "Write one sentence on what you measured, and one on why."
     yield Case("counting sentences", "2", str(count), advice)
-    quoted = {number.value for number in numbers_in(tidy(text))}
+    quoted = {number.value for number in numbers_in(tidy(text)) if not number.is_size}
     known = {number.value for number in numbers_in(board.figures())}
-    design = {1, 2, RUNS, 5, 10, 95}  # tools, runs, questions and the like
+    design = {*range(len(questions()) + 1), 95}  # counts of questions or runs, and the interval
     measured, unknown = sorted(quoted & known), sorted(quoted - known - design)
     advice = "" if len(measured) >= 2 else "Quote at least two numbers from your tables."
     yield Case("numbers from your tables", "2 or more", _listed(measured), advice)
