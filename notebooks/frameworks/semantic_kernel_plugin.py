@@ -26,6 +26,7 @@ from semantic_kernel.connectors.ai.open_ai import (
     OpenAIChatPromptExecutionSettings,
 )
 from semantic_kernel.contents import ChatHistory, FunctionCallContent
+from semantic_kernel.exceptions import ServiceResponseException
 from semantic_kernel.functions import kernel_function
 
 QUESTION = "What do 4 rice 5kg cost?"
@@ -88,7 +89,12 @@ async def main() -> None:
         api_key=os.environ.get("LLM_API_KEY") or "not-needed",
         http_client=DefaultAsyncHttpxClient(event_hooks={"request": [note]}),
     ) as client:
-        answer = await ask(client, os.environ["LLM_MODEL"], QUESTION)
+        try:
+            answer = await ask(client, os.environ["LLM_MODEL"], QUESTION)
+        except ServiceResponseException as error:  # its own message leaves out the server's words
+            said = getattr(error.__cause__, "body", None) or error.__cause__
+            said = said.get("message", said) if isinstance(said, dict) else said
+            raise SystemExit(" ".join(str(said).split())) from None
     logging.disable()  # the framework logs a traceback for each call that it cannot make
     report = {
         "semantic_kernel": version("semantic-kernel"),
