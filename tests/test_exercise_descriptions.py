@@ -101,6 +101,7 @@ def test_another_right_answer_finishes_on_the_recordings(course, monkeypatch):
     assert not checks.am_i_done(tasks, board, conclusion, None)
     for words, advice in [
         ("Descriptions matter a lot. The model reads them.", "at least two numbers"),
+        ("I made 30 runs of ten questions. The model reads them.", "at least two numbers"),
         ("It fell from 30 to 12.5 runs. The model reads them.", "just as your tables give"),
         (conclusion() + " And that is all.", "Write one sentence"),
     ]:

@@ -190,7 +190,10 @@ def check_conclusion(conclusion: Function, board: Scoreboard | None) -> Iterator
     known = {number.value for number in numbers_in(board.figures())}
     design = {*range(len(questions()) + 1), 95}  # counts of questions or runs, and the interval
     measured, unknown = sorted(quoted & known), sorted(quoted - known - design)
-    advice = "" if len(measured) >= 2 else "Quote at least two numbers from your tables."
+    a_result = set(measured) - {len(questions()), len(questions()) * RUNS, 95}
+    advice = (
+        "" if len(measured) >= 2 and a_result else "Quote at least two numbers from your tables."
+    )
     yield Case("numbers from your tables", "2 or more", _listed(measured), advice)
     advice = "Quote numbers just as your tables give them." if unknown else ""
     yield Case("numbers that are in no table", "none", _listed(unknown), advice)
