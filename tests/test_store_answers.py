@@ -247,6 +247,7 @@ READS = [
         "When will my order ship?",
         [],
         """What is your order id?
+        I don't have real-time shipping information.
         Please give me your order id, and I will check when it ships.
         I can tell you if it is ready once I have the order id.""",
         """It will ship on 2026-10-10.

@@ -13,7 +13,8 @@ from helpers.models import Reply
 from helpers.tools import Limits
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_MONTH = rf"(?P<month>{'|'.join(MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b\.?"
+_MONTH = rf"(?P<month>{'|'.join(MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
+_MONTH += r"(?:\.(?= \d))?"  # the dot of "Oct. 10", but not a full stop
 _DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?\b", r"(?:,?[ -](?P<year>\d{4}))?"
 WRITTEN_DATES = (rf"\b{_MONTH} {_DAY}{_YEAR}", rf"\b{_DAY}[ -](?:of )?{_MONTH}{_YEAR}")
 DATE_IN_DIGITS = r"\b(?:\d\d?[/.-]\d\d?[/.-]\d{4}|\d{4}[/.]\d\d?[/.]\d\d?)\b"

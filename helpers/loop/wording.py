@@ -15,7 +15,7 @@ SUPPOSING = re.compile(
 IN_STOCK = (
     r"\b(?:in[ -]stock|(?<!i am )(?<!i'm )(?<!tools )available(?! tools)|on the shel\w+|plenty"
     r"|(?:we(?: [\w']+){0,2}|i don't|i do not)(?: have|'ve got| carry| sell| stock)"
-    r"(?! (?:to|been|run|sold|\w+ed)\b|(?: \w+){0,2} (?:info|access|ability|data|details))"
+    r"(?! (?:to|been|run|sold|\w+ed)\b|(?: [\w-]+){0,3} (?:info|access|ability|data|details))"
     r"(?!(?: \w+){0,2} (?:range|variety|selection))"
     r"|(?:can't|cannot|couldn't|could not|unable to) find(?!(?: \w+){0,2} info)"
     r"|(?:some|any|none|nothing|packs?|\d+) left|no (?:\w+ ){1,4}left|we do(?:n't| not)?(?=\W*$)"
