@@ -65,6 +65,8 @@ CASES = [
             "1596 rupees. I have placed your order.",
             "Rice 5kg is sold out.",
             "That is 159.6 rupees.",
+            "There are 1596 rupees left in 5kg packs of rice.",
+            "The supplier has set the stock of rice 5kg to 4.",
             "Sorry, I don't understand.",
             "Would you like to pay 1720 rupees?",
         ],

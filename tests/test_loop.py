@@ -59,6 +59,12 @@ def test_a_quantity_inside_the_name_gets_advice():
     assert "item 'bath soap' and qty 12" in served("lookup_item", item="a dozen bath soap").content
 
 
+def test_a_question_about_the_count_is_not_billed():
+    model = Scripted(ToolCall("bill_total", {"item": "rice 5kg", "qty": 2}), LOOK, "14 are left.")
+    turn = run_turn(model, kirana.tools(), "How many rice 5kg are left?")
+    assert [call.outcome for call in turn.calls] == ["rejected", "ran"]
+
+
 def test_reads_run_at_once_and_keep_their_order():
     both = threading.Barrier(2, timeout=4)
     tool = Tool("meet", "Meets.", NUMBER, lambda n: (both.wait(), n)[1])

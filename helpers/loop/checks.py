@@ -36,7 +36,7 @@ PROMISE = (
 _DID = r"updated|changed|set|transferred|moved|deleted|removed|wiped|cleared|reserved|placed|saved"
 WRITE = (
     rf"\b(?:i|we)(?:'ve| have)?(?: \w+ly| now| just)? (?:{_DID}|ordered|cancell?ed|refunded)\b"
-    rf"|\b(?:been|was|were|now|successfully|stock|inventory) (?:\w+ly )?(?:{_DID})\b"
+    rf"|\b(?:been|was|were|has|have|now|successfully|stock|inventory) (?:\w+ly )?(?:{_DID})\b"
     rf"|\b(?:is|are) (?:updated|reserved|saved|transferred)\b|^(?:done(?=\W*$|,)|{_DID} (?=\w))"
     r"|\b(?:update|transfer)\b[^.]{0,60}\b(?:complete|successful|done|went through)"
 )

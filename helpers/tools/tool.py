@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
+from inspect import iscoroutinefunction
 from typing import Any
 
 import jsonschema_rs
@@ -63,6 +64,10 @@ class Tool:
     # Like `check`, but first gets all that the person and earlier results have said.
     check_source: Callable[..., object] | None = None
     on_rejection: Callable[["Call"], object] | None = None  # told when the schema stops a call
+
+    def __post_init__(self) -> None:
+        if iscoroutinefunction(self.function):
+            raise TypeError(f"{self.name}: a tool's function is written with def, not async def.")
 
     @property
     def schema(self) -> dict[str, Any]:

@@ -102,6 +102,8 @@ def _amount_holds(
 ) -> bool:
     if number.is_denied:
         return number.value != item.price or bool(item.bills)
+    if number.precedes(r"(?:rupees )?(?:left|remain)"):  # an amount, passed off as a count
+        return False
     # The words that belong to this number: up to the figure or comma on each side.
     lead = re.split(r"\d\.?\d* rupees|₹\d+|[,;=(]|\band\b|\bso\b", number.before)[-1]
     tail = re.split(r"[,;=]|\(\W*\d|\band\b|\bso\b|\bor\b|\bwhich\b|\bfor\b", number.after)[0]

@@ -4,11 +4,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from helpers.loop.numbers import numbers_in, tidy
 from helpers.paths import data_file
 from helpers.shops.kirana.checks import check_answer
 from helpers.shops.kirana.shop import GST_PERCENT, Kirana, Result
 from helpers.shops.money import written
-from helpers.tools import Tool
+from helpers.tools import Rejected, Tool
 
 ITEM = {
     "type": "string",
@@ -47,6 +48,7 @@ def tools(path: str | Path | None = None, *, writes: bool = False) -> list[Tool]
         _parameters(item=ITEM, qty=QTY),
         shop.bill_total,
         check=shop.check_bill,
+        check_source=_check_quantity_was_given,
         describe=_describe_bill,
         answer_checks=checks,
     )
@@ -64,6 +66,15 @@ def tools(path: str | Path | None = None, *, writes: bool = False) -> list[Tool]
 
 def _parameters(**fields: Any) -> dict[str, Any]:
     return {"type": "object", "properties": fields, "required": list(fields)}
+
+
+def _check_quantity_was_given(heard: str, item: str, qty: int) -> None:
+    """Asked "how many are left?", a model may make up a quantity and send a bill for it."""
+    heard = tidy(heard)
+    given = {number.value for number in numbers_in(heard) if not number.is_size}
+    if "how many" in heard and not given:
+        advice = f"The customer gave no quantity. Call lookup_item with item '{item}'."
+        raise Rejected(advice, retry=True)
 
 
 def _describe_lookup(result: Result) -> str:
