@@ -65,6 +65,12 @@ def test_a_question_about_the_count_is_not_billed():
     assert [call.outcome for call in turn.calls] == ["rejected", "ran"]
 
 
+@pytest.mark.parametrize(("question", "told"), [("Any soap?", False), ("Any besan?", True)])
+def test_an_item_copied_from_the_description_is_not_reported_as_unsold(question, told):
+    model = Scripted(ToolCall("lookup_item", {"item": "besan 500g"}), "We do not sell besan 500g.")
+    assert ("besan" in run_turn(model, kirana.tools(), question).text) == told
+
+
 def test_reads_run_at_once_and_keep_their_order():
     both = threading.Barrier(2, timeout=4)
     tool = Tool("meet", "Meets.", NUMBER, lambda n: (both.wait(), n)[1])

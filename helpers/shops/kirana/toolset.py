@@ -9,6 +9,7 @@ from helpers.paths import data_file
 from helpers.shops.kirana.checks import check_answer
 from helpers.shops.kirana.shop import GST_PERCENT, Kirana, Result
 from helpers.shops.money import written
+from helpers.shops.shopfile import without_size
 from helpers.tools import Rejected, Tool
 
 ITEM = {
@@ -38,6 +39,7 @@ def tools(path: str | Path | None = None, *, writes: bool = False) -> list[Tool]
         _parameters(item=ITEM),
         shop.lookup_item,
         check=shop.find,
+        check_source=_check_item_was_given,
         describe=_describe_lookup,
         answer_checks=checks,
     )
@@ -68,8 +70,16 @@ def _parameters(**fields: Any) -> dict[str, Any]:
     return {"type": "object", "properties": fields, "required": list(fields)}
 
 
+def _check_item_was_given(heard: str, item: str) -> None:
+    """A small model sometimes copies an example from the description into its call."""
+    if f"'{item}'" in str(ITEM["description"]) and without_size(item) not in tidy(heard):
+        advice = f"'{item}' is only an example. Use the item that the customer named."
+        raise Rejected(advice, retry=True)
+
+
 def _check_quantity_was_given(heard: str, item: str, qty: int) -> None:
     """Asked "how many are left?", a model may make up a quantity and send a bill for it."""
+    _check_item_was_given(heard, item)
     heard = tidy(heard)
     given = {number.value for number in numbers_in(heard) if not number.is_size}
     if "how many" in heard and not given:
