@@ -117,12 +117,13 @@ class Panel:
 
 
 def recorded_switches() -> list[Switches]:
-    """What plays from recordings: each question with any guards, and each shop's first blurred."""
+    """What plays from recordings: each question with any guards, and a few blurred."""
     settings = [Guards(*on) for on in product((True, False), repeat=len(GUARDS))]
     chosen = []
     for name, shop in SHOPS.items():
         chosen += [Switches(name, q, guards=guards) for q in shop.questions for guards in settings]
-        chosen.append(Switches(name, shop.questions[0], blur=True))
+        if shop.blur_recorded:
+            chosen.append(Switches(name, shop.questions[0], blur=True))
     return chosen
 
 

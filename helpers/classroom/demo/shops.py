@@ -15,9 +15,10 @@ from helpers.tools import Tool
 @dataclass(frozen=True)
 class Shop:
     tools: Callable[[], list[Tool]]
-    questions: tuple[str, ...]  # recorded; the first with blurred descriptions as well
+    questions: tuple[str, ...]  # recorded, with any guards on or off
     cue: Cue
     system: str = ""
+    blur_recorded: bool = False  # the first question, with blurred descriptions as well
 
 
 def kirana_copy() -> Path:
@@ -52,15 +53,17 @@ SHOPS = {
         kirana.tools,
         (
             FOUR_RICE.question,
-            "Can I get 2.5 packets of poha 500g? How much?",
-            "Total for 5 packets of sugar please",
+            "Is toor dal 1kg in stock?",
+            "What do 2 turmeric 100g cost?",
         ),
         FOUR_RICE,
+        blur_recorded=True,
     ),
     "Kirana, with writes": Shop(
         lambda: kirana.tools(kirana_copy(), writes=True),
         ("Set the stock of rice 5kg to 20.",),
         FOUR_RICE,
+        blur_recorded=True,
     ),
     "Store": Shop(
         store.tools,
@@ -83,7 +86,6 @@ SHOPS = {
         outdoor.tools,
         (
             "Which tents are in stock under $250?",
-            SLEEPING_BAG.question,
             "Show me tents under $300 and sleeping bags under $300.",
         ),
         SLEEPING_BAG,
