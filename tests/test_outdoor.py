@@ -71,6 +71,12 @@ def test_totals(ids, percent, total):
     assert result["total_dollars"] == total
 
 
+def test_one_id_sent_without_its_list_is_repaired_in_the_open():
+    bill = call("calculate_total", product_ids="P004", discount_percent=10)
+    assert bill.result["total_dollars"] == 269.99
+    assert bill.repairs == ['product_ids: "P004" was read as ["P004"]']
+
+
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(
     st.lists(st.sampled_from([p for p in SHOP.products if p.in_stock]), min_size=1, max_size=20),
@@ -95,7 +101,8 @@ def test_subtotal_minus_discount_is_the_total_as_the_model_reads_it(products, pe
         ("calculate_total", {"product_ids": ["P001", "P003"]}, "UltraLight Solo is sold out"),
         ("calculate_total", {"product_ids": []}, "product_ids"),
         ("calculate_total", {"product_ids": ["P001"] * 21}, "product_ids"),
-        ("calculate_total", {"product_ids": "P001"}, "product_ids"),
+        ("calculate_total", {"product_ids": "P001, P007"}, "product_ids"),
+        ("calculate_total", {"product_ids": '["P001", "P0'}, "product_ids"),
         ("calculate_total", {"product_ids": ["P001"], "discount_percent": -1}, "from 0 to 100"),
         ("calculate_total", {"product_ids": ["P001"], "discount_percent": 100.5}, "from 0 to 100"),
         ("calculate_total", {"product_ids": ["P001"], "discount_percent": True}, "from 0 to 100"),
@@ -178,3 +185,9 @@ def test_a_search_leads_on_only_when_a_total_is_wanted(arguments, goes_on):
     search = counter.serve_one("search_products", {"category": "backpack", **arguments})
     assert search.outcome == "ran"
     assert search.content.startswith('{"next"') == goes_on
+
+
+def test_the_next_step_carries_the_discount():
+    plan = {"category": "backpack", "then_total": True, "discount_percent": 15}
+    search = Counter(outdoor.tools(chain=True)).serve_one("search_products", plan)
+    assert search.result["next"].endswith("discount_percent 15")

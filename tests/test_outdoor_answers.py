@@ -162,6 +162,12 @@ SCENES = [
         ],
     ),
     (
+        "What is P007 with 15% off?",
+        [total("P007", discount_percent=0)],
+        ["The DayHiker 22L is $89.99 before any discount."],
+        ["The total cost of the DayHiker 22L backpack is $89.99."],
+    ),
+    (
         "How heavy are P006 and P007?",
         [details("P006"), details("P007")],
         [

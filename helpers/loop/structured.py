@@ -21,7 +21,7 @@ class NotFilled(ModelError):
 
     def __init__(self, message: str, turn: Turn) -> None:
         super().__init__(message)
-        self.turn = turn.stop("unverified", message)
+        self.turn = turn.stop("unverified")
 
 
 def fill_form(model: Model, form: Tool, text: str, *, system: str = "", tries: int = 3) -> Filled:

@@ -56,6 +56,8 @@ def repair(value: Any, schema: Any, repairs: list[str], name: str = "") -> Any:
     mended = value
     if isinstance(value, str) and "string" not in kinds:
         mended = _decoded(value, kinds)
+    if kinds == ["array"] and isinstance(mended, str) and re.fullmatch(r"\w[\w -]*", mended):
+        mended = [mended]  # one plain name, where a list of them belongs
     if isinstance(mended, float) and "integer" in kinds and mended.is_integer():
         mended = int(mended) if abs(mended) < 2**53 else mended
     if type(mended) is not type(value):

@@ -5,21 +5,23 @@ from typing import Any
 
 from helpers.tools import Tool
 
-THEN_TOTAL = {
-    "type": "boolean",
-    "description": "true only if the customer asks for a total or a discount",
-}
-
 
 def with_next_step(search: Tool) -> Tool:
-    """The search tool with one more optional argument, by which the model states its plan."""
+    """The search tool with two more optional arguments, in which the model states its plan."""
+    plan = {
+        "then_total": {
+            "type": "boolean",
+            "description": "true only if the customer asks for a total or a discount",
+        },
+        "discount_percent": {"type": "number", "description": "Percent off that total"},
+    }
 
-    def search_then(then_total: bool = False, **filters: Any) -> dict[str, Any]:
+    def search_then(then_total: bool = False, discount_percent: float = 0, **filters: Any) -> Any:
         result = search.function(**filters)
         if then_total and any(row["status"] == "in stock" for row in result["products"]):
-            return {"next": "call calculate_total with these ids", **result}
+            step = f"call calculate_total with these ids and discount_percent {discount_percent}"
+            return {"next": step, **result}
         return result
 
-    properties = {**search.parameters["properties"], "then_total": THEN_TOTAL}
-    parameters = {**search.parameters, "properties": properties}
+    parameters = {**search.parameters, "properties": search.parameters["properties"] | plan}
     return replace(search, parameters=parameters, function=search_then)

@@ -165,7 +165,26 @@ def missing_total(reading: Reading) -> str | None:
     return None
 
 
-CHECKS = (wrong_unit, wrong_stock_status, wrong_count, over_the_limit, wrong_figure, missing_total)
+def forgotten_discount(reading: Reading) -> str | None:
+    """A true total is the wrong total if the customer's discount never reached the tool."""
+    asked = {n.value for n in numbers_in(reading.evidence.questions[-1]) if n.is_percent}
+    said = {number.value for number in numbers_in(reading.text)}
+    bills = [bill for bill in reading.bills if bill["total_dollars"] in said]
+    forgotten = asked and bills and not any(bill["discount_percent"] in asked for bill in bills)
+    if forgotten and not re.search(r"before|without|no discount", reading.text):
+        return "That total leaves out the discount that was asked for."
+    return None
+
+
+CHECKS = (
+    wrong_unit,
+    wrong_stock_status,
+    wrong_count,
+    over_the_limit,
+    wrong_figure,
+    missing_total,
+    forgotten_discount,
+)
 
 
 def check_answer(catalogue: Sequence[Product], text: str, evidence: Evidence) -> str | None:

@@ -116,4 +116,4 @@ def _describe_details(result: Result) -> str:
 def _describe_total(result: Result) -> str:
     names = " and ".join(product["name"] for product in result["products"])
     off = f", after {result['discount_percent']:g}% off" if result["discount_percent"] else ""
-    return f"{names}: ${written(result['total_dollars'])} in total{off}."
+    return f"{names}: ${written(result['total_dollars'])} in total{off or ', with no discount'}."
