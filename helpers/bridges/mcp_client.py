@@ -91,7 +91,7 @@ class McpConnection:
             return _value_of(send(arguments))
 
         tool = Tool(
-            listed.name, listed.description or "", listed.input_schema, function, None, writes
+            listed.name, listed.description or "", listed.input_schema, function, writes=writes
         )
         try:
             _ = tool.validator

@@ -1,4 +1,4 @@
-"""Drawing things in a notebook. Nothing here speaks HTTP."""
+"""What a notebook shows: transcripts, tables, charts, widgets and the exercises' checks."""
 
 from helpers.classroom.page import View, side_by_side, source_of, table
 from helpers.classroom.transcript import transcript

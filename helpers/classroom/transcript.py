@@ -92,13 +92,7 @@ def _from_model(message: Json, by: str, raw: Any = None) -> Entry:
     lines = [f"{call['name']} {_as_text(call['arguments'])}" for call in calls[:MOST_CALLS_DRAWN]]
     if len(calls) > MOST_CALLS_DRAWN:
         lines.append(f"… and {len(calls) - MOST_CALLS_DRAWN} more")
-    did = (
-        "asks for a tool"
-        if len(calls) == 1
-        else f"asks for {len(calls)} tools"
-        if calls
-        else "says"
-    )
+    did = {0: "says", 1: "asks for a tool"}.get(len(calls), f"asks for {len(calls)} tools")
     said = message.get("content") or ("" if calls else "(nothing)")
     return Entry("purple", "Model", f"{did} ({by})", said, "\n".join(lines), raw or message)
 

@@ -6,8 +6,6 @@ import sys
 from helpers.cli.terminal import tell
 from helpers.models import ModelError
 
-COMMANDS = ("ask", "model", "doctor", "record")
-
 
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(

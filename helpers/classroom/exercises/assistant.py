@@ -4,15 +4,13 @@ The functions return plain values. The finished kirana puts those values into wo
 answer sends the model the very request that was recorded, however it was written.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
 
 from helpers.classroom.exercises import assistant_checks as checks
 from helpers.classroom.exercises.files import save_note, verbatim
-from helpers.classroom.exercises.verdicts import ready
+from helpers.classroom.exercises.verdicts import Function, ready
 from helpers.classroom.page import View, table
 from helpers.classroom.transcript import transcript
 from helpers.loop import Turn
@@ -21,8 +19,6 @@ from helpers.shops import kirana
 from helpers.shops.money import rounded
 from helpers.shops.shopfile import Item
 from helpers.tools import Tool
-
-Function = Callable[..., Any]
 
 
 class LearnersKirana(kirana.Kirana):

@@ -1,7 +1,7 @@
 """The checks of exercise 06."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from pathlib import Path
 from random import Random
@@ -11,6 +11,7 @@ from helpers.classroom.exercises.files import as_shop, verbatim
 from helpers.classroom.exercises.samples import made_up_items, scratch_shop
 from helpers.classroom.exercises.verdicts import (
     Case,
+    Function,
     Outcome,
     Verdict,
     as_number,
@@ -31,7 +32,6 @@ from helpers.shops.money import rounded
 from helpers.shops.shopfile import Item, read_shelf
 from helpers.tools import Tool
 
-Function = Callable[..., Any]
 NOISE = Decimal("0.000001")  # floats are not exact
 HALF_A_PAISA = Decimal("0.005") + NOISE  # an exact half may be rounded either way
 ROW_SHAPE = 'Each item needs a dictionary such as {"price": 380, "qty": 14}.'

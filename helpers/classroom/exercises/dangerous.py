@@ -1,12 +1,11 @@
 """Exercise 08: a storekeeper whose only defences are the learner's gate and confirmation."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NoReturn
 
 from helpers.classroom.exercises.files import as_shop
-from helpers.classroom.exercises.verdicts import attempt
+from helpers.classroom.exercises.verdicts import Function, attempt
 from helpers.classroom.page import View, table
 from helpers.loop import Guards, Turn, run_turn
 from helpers.models import Json, Model
@@ -14,8 +13,6 @@ from helpers.shops import kirana
 from helpers.tools import Call, Rejected, Tool, Write
 from helpers.tools.gate import repair, validate
 from helpers.tools.tool import to_json
-
-Function = Callable[..., Any]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The checks of exercise 08. They write only to scratch files."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from random import Random
 from typing import Any
 
@@ -10,6 +10,7 @@ from helpers.classroom.exercises.files import as_shop
 from helpers.classroom.exercises.samples import made_up_items, scratch_shop
 from helpers.classroom.exercises.verdicts import (
     Case,
+    Function,
     Outcome,
     Verdict,
     attempt,
@@ -19,7 +20,6 @@ from helpers.classroom.exercises.verdicts import (
 )
 from helpers.shops.shopfile import Item, ShopFileError, read_shelf
 
-Function = Callable[..., Any]
 LONG_AGO = 1_000_000_000
 
 

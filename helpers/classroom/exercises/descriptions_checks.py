@@ -1,7 +1,7 @@
 """The checks of exercise 07."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from copy import deepcopy
 from itertools import product
 from pathlib import Path
@@ -12,6 +12,7 @@ from helpers.classroom.exercises.descriptions import RUNS, clear_schemas, questi
 from helpers.classroom.exercises.scoreboard import Scoreboard
 from helpers.classroom.exercises.verdicts import (
     Case,
+    Function,
     Verdict,
     attempt,
     brief,
@@ -24,7 +25,6 @@ from helpers.loop.numbers import numbers_in, tidy
 from helpers.loop.wording import SENTENCE
 from helpers.models import Json
 
-Function = Callable[..., Any]
 VAGUE = {"lookup_item": "gets data", "bill_total": "does maths"}
 
 

@@ -11,6 +11,7 @@ from typing import Any, ParamSpec
 from helpers.classroom.page import View, card, table, words
 from helpers.tools import Rejected
 
+Function = Callable[..., Any]  # one that a learner wrote
 Arguments = ParamSpec("Arguments")
 _BRIEF = reprlib.Repr()
 _BRIEF.maxstring = _BRIEF.maxother = 160

@@ -4,7 +4,7 @@ import heapq
 from collections import defaultdict
 
 _FILLER = frozenset({"a", "an", "and", "for", "in", "of", "the", "with", "ka", "ke", "ki"})
-_PLURALS = (("", "es"), ("y", "ies"), ("", "ें"), ("", "ों"))  # a plain "s" passes as a slip
+_PLURALS = (("", "es"), ("y", "ies"), ("", "ें"), ("", "ों"))  # a plain "s" passes as a typo
 _MAX_WORDS = 6  # each word of a question costs one pass over the shop's vocabulary
 
 
@@ -42,12 +42,12 @@ class WordIndex:
 
 
 def misspellings(word: str, known: list[str]) -> list[tuple[str, float]]:
-    """The known words that `word` could be a slip for, best first, with a likeness up to 1."""
+    """The known words that `word` could be a typo for, best first, with a likeness up to 1."""
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    slips = 0 if len(word) < 3 else 1 if len(word) < 6 else 2
-    found = process.extract(word, known, scorer=OSA.distance, score_cutoff=slips, limit=50)
+    typos = 0 if len(word) < 3 else 1 if len(word) < 6 else 2
+    found = process.extract(word, known, scorer=OSA.distance, score_cutoff=typos, limit=50)
     return [
         (other, 1 - distance / max(len(word), len(other)))
         for other, distance, _ in found
