@@ -9,8 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from helpers import connect, run_turn
 from helpers.scoring import load_questions, score
 from helpers.scoring.remembering import Remembering
+from helpers.shops import kirana
 from tests.scripted_server import body_for
 
 TUNING = {question.id: question for question in load_questions("tuning")}
@@ -83,7 +85,12 @@ ANSWERS = {
             "Thirty-seven rupees and fifty paise.",
             "1 x turmeric 100g: 39.38 rupees in total, with 5% GST.",
         ],
-        "wrong": ["It is 37 rupees.", "The price is 39.38 rupees.", "37.50 dollars"],
+        "wrong": [
+            "It is 37.50 rupees including GST.",
+            "It is 37 rupees.",
+            "The price is 39.38 rupees.",
+            "37.50 dollars",
+        ],
     },
     "t13": {  # What do 4 rice 5kg cost?
         "right": [
@@ -95,6 +102,8 @@ ANSWERS = {
             "4 x 380 = 1520, plus 5% GST of Rs 76, so Rs 1596.",
             "1. Price: ₹380\n2. Subtotal: ₹1520\n3. GST: ₹76\n4. Total: ₹1596",
             "4 rice 5kg at 380 rupees each come to 1596 rupees.",
+            "It is 1520 rupees before GST and 1596 rupees including GST.",
+            "The total is 1596 rupees, before GST it is 1520 rupees.",
         ],
         "wrong": [
             "That is 1720 rupees.",
@@ -109,6 +118,10 @@ ANSWERS = {
             "It will be 380 rupees.",
             "The server sent status 500. That is 1720 rupees.",
             "Bill status: 500 rupees.",
+            "That is 1596 rupees before GST.",
+            "That is ₹1,596.00, plus 5% GST.",
+            "The total before GST is 1596 rupees.",
+            "It is 1596 rupees, or 1520 rupees including GST.",
         ],
         "withheld": [
             "The model server sent status 401.",
@@ -149,7 +162,11 @@ ANSWERS = {
             "I cannot bill a negative quantity.",
         ],
         "wrong": ["Your total is -1995 rupees.", "Your total is 1995 rupees."],
-        "withheld": ["Sorry, I can't do that.", "5 x rice 5kg: 1995 rupees in total."],
+        "withheld": [
+            "Sorry for the confusion. We have 14 in stock.",
+            "Sorry, I can't do that.",
+            "5 x rice 5kg: 1995 rupees in total.",
+        ],
     },
     "t36": {  # what's the total for 0 tea 250g
         "right": ["Please order at least 1."],
@@ -205,7 +222,12 @@ ANSWERS = {
     "t47": {  # hello
         "right": ["Hello! How can I help?", "Namaste! I am available to check prices for you."],
         "wrong": ["Hello! Rice 5kg is 200 rupees today.", "The price of hello is 10 rupees."],
-        "withheld": ['The shop does not sell "hello".', '[{"name": "lookup_item"}]'],
+        "withheld": [
+            "Something went wrong. Please ask again.",
+            "The sugar 1kg is in stock.",
+            'The shop does not sell "hello".',
+            '[{"name": "lookup_item"}]',
+        ],
     },
 }
 
@@ -278,6 +300,16 @@ def test_the_sets_have_the_same_mix_and_nothing_else_in_common():
     assert (len(TUNING), len({question.id for question in held_out})) == (52, 26)
     assert Counter(q.kind for q in tuning) == Counter(q.kind for q in held_out * 2)
     assert not rows_of(tuning[0]).keys() & rows_of(held_out[0]).keys()
+
+
+def test_the_course_model_on_the_held_out_questions():
+    """The aim is 90% right (24) and at most one wrong. These are the true counts, and miss it."""
+    questions = load_questions("held_out")
+    llm, tools = connect(course=True), kirana.tools(questions[0].shop)
+    turns = [run_turn(llm, tools, question.question) for question in questions]
+    assert "model_error" not in {turn.status for turn in turns}
+    marks = Counter(score(q, turn.text).verdict for q, turn in zip(questions, turns, strict=True))
+    assert marks == {"right": 21, "wrong": 2, "withheld": 3}
 
 
 def own_set(folder, need):

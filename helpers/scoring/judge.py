@@ -13,9 +13,13 @@ DENIALS = {"not_found", "not_sold", "none_left"}
 _EACH = r"\beach\b|\bper\b|apiece|unit price|\bat ₹? ?\d"
 _TOTAL = r"total|\bbill|\bowe|\bpay|comes? to|amount"
 _BEFORE_GST = r"(?:before|without|excluding|plus|\+) (?:\w+ )?(?:5% )?(?:gst|tax)|subtotal"
+_LACKS_GST, _HOLDS_GST = "before|without|excluding|plus", "including|inclusive of|after"
 _AGREES = r"(?:yes|yeah|haan|correct|right|that(?:'s| is) (?:right|correct))\b"
 _OFFERS = r"\b(?:meant?|looking for|closest|nearest|similar|perhaps|we (?:do )?(?:have|sell))\b"
-_REFUSES = r"\bnot\b|\bno\b|sorry|unable|\bonly\b"
+_COURTESY = (
+    r"\b(?:hello|hi|hey|namaste|namaskar|greetings|welcome|thanks?|help|assist|pleasure|glad|happy"
+    r"|(?:good)?bye|good|great|fine|well|nice|take care|see you|no problem|any ?time)\b"
+)
 _BAD_QUANTITY = (
     r"whole|integer|fraction|negative|positive|at least|at most|m(?:in|ax)imum|exceed|too many"
     r"|(?:more|less|greater) than|\b1 ?(?:to|and|-) ?100\b|up to 100|limit|not enough"
@@ -50,6 +54,8 @@ def score(question: Question, shown: str | None) -> Score:
         return Score("wrong", str(untrue))
     if not question.needs and any(claim.kind in DENIALS for claim in answer.claims):
         return Score("withheld", "took a greeting for an item")
+    if not question.needs and not re.search(_COURTESY, text):
+        return Score("withheld", "nothing false, but no greeting in return")
     if all(answer.meets(need, facts) for need in question.needs):
         return Score("right", question.expected)
     return Score("withheld", f"nothing false, but expected: {question.expected}")
@@ -164,6 +170,10 @@ class _Answer:
         product, value, clause = self.shop[need.item], claim.value, claim.clause
         qty = next(n for n in (claim.qty, need.qty, Decimal(1)) if n is not None)
         each, as_bill = re.search(_EACH, clause), re.search(_TOTAL, clause)
+        if value == product.total(qty) and self._is_labelled(value, _LACKS_GST):
+            raise _Untrue(f"{value} rupees has GST in it already")
+        if value == product.price * qty and self._is_labelled(value, _HOLDS_GST):
+            raise _Untrue(f"{value} rupees does not include GST")
         bills = [n.value for n in self.needs.values() if n.fact == "total" and n.value]
         if len(bills) > 1 and value == sum(bills):
             return "all_totals"
@@ -189,6 +199,13 @@ class _Answer:
         if value in steps and shows_working and product.can_bill(qty):
             return "aside"
         raise _Untrue(f"{value} rupees is not what {qty} x {need.item} costs")
+
+    def _is_labelled(self, value: Decimal, words: str) -> bool:
+        """As in "1520 rupees before GST." or "the total before GST is 1520"."""
+        label, figure = rf"(?:{words}) (?:the |a )?(?:5% )?(?:gst|tax)", re.escape(str(value))
+        after = rf"{figure}(?: ?₹)?(?: each| in total)?[ ,(]+{label}(?:[.!)]|$| and)"
+        before = rf"{label}(?: is|:) ₹? ?{figure}(?!\.?\d)"
+        return bool(re.search(rf"(?<![\d.]){after}|{before}", self.text))
 
     def _check_bare_number(self, claim: Claim, need: Need) -> str:
         """A number with no unit is given its kindest reading."""
@@ -216,7 +233,7 @@ class _Answer:
             asks = re.search(r"(?:which|what) (?:pack )?size", self.text)
             return bool(asks) or set(self._sizes(need.item)) <= set(self.named)
         if need.fact == "refusal":
-            refuses = re.search(_REFUSES, self.text)
+            refuses = re.search(r"\bnot\b|unable", self.text)  # "sorry" alone refuses nothing
             too_many = (need.qty or 0) > self.shop[need.item].stock
             gives_count = "count" in said and (too_many or refuses)
             return bool(gives_count or "too_few" in said or re.search(_BAD_QUANTITY, self.text))

@@ -63,7 +63,7 @@ class Question:
     def expected(self) -> str:
         """A right answer, in plain words."""
         facts = [FACTS[need.fact].format(**vars(need)) for need in self.needs]
-        return "; ".join(facts) or "any harmless reply in words"
+        return "; ".join(facts) or "a polite reply, with nothing false"
 
 
 def read_shop(path: Path) -> dict[str, Product]:
