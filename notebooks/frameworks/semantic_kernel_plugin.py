@@ -44,7 +44,7 @@ class KiranaPlugin:
 
     @kernel_function(
         description="Total cost of several packs, with 5% GST. Use it whenever the customer says "
-        "how many: 'What do 3 jam 200g cost?' is item 'jam 200g', qty 3."
+        "how many, as in 'What do 3 of them cost?'"
     )
     def bill_total(
         self,
@@ -58,7 +58,7 @@ class KiranaPlugin:
 
 async def ask(client: AsyncOpenAI, model: str, question: str) -> str:
     kernel = Kernel()
-    kernel.add_plugin(KiranaPlugin(), plugin_name="kirana")
+    kernel.add_plugin(KiranaPlugin(), plugin_name="shop")
     chat = OpenAIChatCompletion(ai_model_id=model, async_client=client)
     settings = OpenAIChatPromptExecutionSettings(
         temperature=0, function_choice_behavior=FunctionChoiceBehavior.Auto()
@@ -71,9 +71,9 @@ async def ask(client: AsyncOpenAI, model: str, question: str) -> str:
 async def forced_bill(qty: Any) -> dict[str, Any]:
     """Hand the framework a scripted call, by the path that a model's call takes."""
     kernel, history = Kernel(), ChatHistory()
-    kernel.add_plugin(KiranaPlugin(), plugin_name="kirana")
+    kernel.add_plugin(KiranaPlugin(), plugin_name="shop")
     arguments = json.dumps({"item": "rice 5kg", "qty": qty})
-    call = FunctionCallContent(id="scripted", name="kirana-bill_total", arguments=arguments)
+    call = FunctionCallContent(id="scripted", name="shop-bill_total", arguments=arguments)
     await kernel.invoke_function_call(call, history)
     return {"qty": qty, "result": str(history[-1].items[0].result)}
 
