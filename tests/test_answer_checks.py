@@ -204,6 +204,18 @@ CASES = [
         ["A dozen bath soap cost 36.75 rupees.", "The total is 36.75 rupees."],
     ),
     (
+        "What does rice go for?",
+        [bill("rice", 1)],
+        ["Rice is 399 rupees each with GST.", "Rice is 380 rupees before GST."],
+        ["Rice costs 399 rupees before GST.", "The GST is 399 rupees."],
+    ),
+    (
+        "Bill 120 bath soap",
+        [bill("besan 500g", 120)],
+        ["The quantity must be from 1 to 100."],
+        ["Sorry, the quantity of 120 is not available.", "That is out of stock."],
+    ),
+    (
         "What do 3 turmeric cost?",
         [bill("turmeric", 3)],
         ["118.13 rupees.", "That is 118 rupees and 13 paise."],

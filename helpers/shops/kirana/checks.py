@@ -35,6 +35,8 @@ def wrong_stock_status(reading: Reading) -> str | None:
     for part in reading.parts:
         but_not = r"|^\s*not\b(?!\W*\d)" if part.named else ""  # "we have rice but not tea"
         for match, affirmed in claims(part.text, f"{SOLD_OUT}|{IN_STOCK}{but_not}"):
+            if not part.items:
+                return "No result says what is in stock."
             for item in part.items:
                 if not _status_holds(match[0], affirmed, item, part):
                     return f"The results do not say that about the stock of {item.name}."
@@ -118,9 +120,8 @@ def _amount_holds(
         if bill["qty"] not in (quantities or asked or {bill["qty"]}):
             continue
         if number.value == bill["total_rupees"]:
-            return bill["qty"] == 1 or not (
-                each or re.search(BEFORE_GST, tail) or _is_the_tax(number)
-            )
+            for_one_pack = each and bill["qty"] != 1
+            return not (for_one_pack or re.search(BEFORE_GST, tail) or _is_the_tax(number))
         if number.value == bill["before_gst_rupees"]:
             return bool(re.search(BEFORE_GST, near) or _gives_total_too(bill, reading))
         if number.value == bill["gst_rupees"]:

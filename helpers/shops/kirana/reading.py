@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 from helpers.loop.evidence import Evidence
@@ -55,6 +56,7 @@ class Reading:
         self.shelf, self.text, self.evidence = shelf, text, evidence
         self.question = evidence.questions[-1]
         self.known: dict[str, Known] = {}
+        self._item = cache(self._item_called)  # the checks ask about the same phrases many times
         self.topic: list[Known] = []  # what "it" means at the start
         recent = evidence.recent or evidence.calls[-1:]
         for call in evidence.calls:
@@ -72,7 +74,12 @@ class Reading:
             item.learn(result)
             return item
         name = arguments.get("item") if isinstance(arguments, dict) else None
-        if isinstance(name, str) and name.strip() and not self.shelf.find(name):
+        if (
+            isinstance(name, str)
+            and name.strip()
+            and name in call.fact
+            and not self.shelf.find(name)
+        ):
             needs_a_size = name == without_size(name) and bool(self.shelf.sizes(name))
             missing = Known(name, sold=needs_a_size, meant=result.get("did_you_mean", ""))
             return self.known.setdefault(item_key(name), missing)
@@ -90,7 +97,7 @@ class Reading:
             at = end
         return found
 
-    def _item(self, phrase: str) -> Known | None:
+    def _item_called(self, phrase: str) -> Known | None:
         if not re.search(r"[^\W\d]{2}", without_size(phrase)) or re.search(r",(?!\d)|;", phrase):
             return None
         key = item_key(phrase)
