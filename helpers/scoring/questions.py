@@ -74,9 +74,9 @@ def read_shop(path: Path) -> dict[str, Product]:
 
 
 def load_questions(name_or_path: str | Path) -> list[Question]:
-    """Load "tuning", "held_out", or your own file. Its shop is beside it, or else in data/."""
+    """Load "tuning", "second_shop", "held_out" or a file. Its shop is beside it, or in data/."""
     path = Path(name_or_path)
-    if name_or_path in ("tuning", "held_out"):
+    if name_or_path in ("tuning", "second_shop", "held_out"):
         path = data_file(f"questions/{name_or_path}.json")
     if not path.is_file():
         raise FileNotFoundError(f'No question set at {path}. Try "tuning" or "held_out".')
