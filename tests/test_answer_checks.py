@@ -65,6 +65,7 @@ CASES = [
             "1596 rupees. I have placed your order.",
             "Rice 5kg is sold out.",
             "That is 159.6 rupees.",
+            "It is 1520 rupees before GST, and 76 rupees in total.",
             "There are 1596 rupees left in 5kg packs of rice.",
             "The supplier has set the stock of rice 5kg to 4.",
             "Sorry, I don't understand.",
@@ -202,6 +203,12 @@ CASES = [
         [bill("bath soap", 1)],
         ["1 bath soap costs 36.75 rupees with GST."],
         ["A dozen bath soap cost 36.75 rupees.", "The total is 36.75 rupees."],
+    ),
+    (
+        "Can you do the bill for four rice?",
+        [bill("rice 4", 4), bill("rice 4", 4)],
+        ["Sorry, I could not work that out."],
+        ["You already made this call. Use its first result.", "Can you do the bill for four rice?"],
     ),
     (
         "What does rice go for?",

@@ -158,7 +158,23 @@ def unsupported_write(text: str, evidence: Evidence) -> str | None:
     return None
 
 
-CHECKS = (unsupported_write, untraced_date, untraced_code, untraced_number, unsupported_status)
+def parroted(text: str, evidence: Evidence) -> str | None:
+    """A stuck model may read out the question, or a message that was meant for it alone."""
+    said = text.strip(" .")
+    private = [tidy(call.content) for call in evidence.recent if not call.fact]
+    if len(said) > 20 and private and any(said in each for each in private + evidence.questions):
+        return "The reply only repeats a message."
+    return None
+
+
+CHECKS = (
+    unsupported_write,
+    untraced_date,
+    untraced_code,
+    untraced_number,
+    unsupported_status,
+    parroted,
+)
 
 
 def find_problem(reply: Reply, evidence: Evidence, limits: Limits) -> str | None:

@@ -125,9 +125,9 @@ def _amount_holds(
         if number.value == bill["before_gst_rupees"]:
             return bool(re.search(BEFORE_GST, near) or _gives_total_too(bill, reading))
         if number.value == bill["gst_rupees"]:
-            return bool(
-                re.search("gst|tax", number.before + tail) and not re.search(WITH_GST, tail)
-            )
+            as_the_bill = re.search(f"{WITH_GST}|{TOTAL}", tail) or re.search(TOTAL, lead)
+            is_named = re.search("gst|tax", number.before + tail)
+            return bool(_is_the_tax(number) or (is_named and not as_the_bill))
     return False
 
 
