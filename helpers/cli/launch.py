@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 from helpers.cli.terminal import tell
@@ -33,8 +34,12 @@ def launch(flags: list[str]) -> int:
             tell(f"Could not copy the course to {folder}: {error}\nRun this in another folder.")
             return 2
         tell(f"Your copy of the course is in {folder}")
+    # Two things that JupyterLab would spend seconds on, and the course never uses: a grammar for
+    # checking web addresses (jsonschema does without it), and a search for language servers.
+    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
+    quick = "--LanguageServerManager.autodetect=False"
     from jupyterlab.labapp import LabApp
 
     os.chdir(folder)
-    LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}", *flags])
+    LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}", quick, *flags])
     return 0
