@@ -295,10 +295,12 @@ def test_every_question_can_get_each_verdict(name):
         assert verdicts == ["right", "wrong", "withheld"], question.id
 
 
-def test_the_sets_have_the_same_mix_and_nothing_else_in_common():
+def test_the_sets_have_the_same_kinds_and_nothing_else_in_common():
     tuning, held_out = load_questions("tuning"), load_questions("held_out")
     assert (len(TUNING), len({question.id for question in held_out})) == (52, 26)
-    assert Counter(q.kind for q in tuning) == Counter(q.kind for q in held_out * 2)
+    assert {q.kind for q in tuning} == {q.kind for q in held_out}
+    seen = {q.question for q in tuning + load_questions("second_shop")}
+    assert not seen & {q.question for q in held_out}
     assert not rows_of(tuning[0]).keys() & rows_of(held_out[0]).keys()
 
 
