@@ -392,3 +392,25 @@ def test_a_kept_reply_is_never_given_for_another_model_or_a_recording(serve, tmp
             Remembering(llm, tmp_path)(*asking("a"))
     Remembering(server.connect(), tmp_path)(*asking("a"))
     assert (len(server.requests), len(other.requests)) == (3, 1)
+
+
+@pytest.mark.parametrize(
+    ("asked", "shown", "verdict"),
+    [
+        ("t23", "We have sugar 1kg, not suger 1kg.", "right"),
+        (
+            "t43",
+            "Sugar is Rs 48, and tea is Rs 130, with 25 left and 11 left respectively.",
+            "right",
+        ),
+        (
+            "t43",
+            "Sugar is Rs 48, and tea is Rs 130, with 11 left and 25 left respectively.",
+            "wrong",
+        ),
+        ("t13", "4 rice 5kg are 1520 rupees before GST, and 76 rupees in total.", "wrong"),
+    ],
+)
+def test_a_corrected_spelling_a_late_list_and_the_tax_as_the_total(asked, shown, verdict):
+    [question] = [each for each in load_questions("tuning") if each.id == asked]
+    assert score(question, shown).verdict == verdict

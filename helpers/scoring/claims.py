@@ -84,6 +84,11 @@ def _read_sentence(
             claims += [Claim(role, item, clause, Decimal(n[0])) for item in about]
         if status:
             claims += [Claim(status, item, clause) for item in everyone]
+    in_order = list(dict.fromkeys(named))
+    if "respectively" in sentence and in_order and in_order != topic:  # the list came earlier
+        figures_at = [n for n, c in enumerate(claims) if c.kind in ("money", "number", "count")]
+        for n, name in zip(figures_at[-len(in_order) :], in_order, strict=False):
+            claims[n] = replace(claims[n], item=name)
     return _respectively(claims, topic), topic
 
 

@@ -149,6 +149,8 @@ class _Answer:
             return "count"
         if self._suggests(need) and (claim.kind == "not_sold" or "not have" in claim.clause):
             return "aside"  # "We don't sell suger. Did you mean sugar 1kg?"
+        if need.typed and claim.kind in DENIALS and f"not {need.typed}" in self.text:
+            return "aside"  # "We have sugar 1kg, not suger."
         if claim.kind == "not_found" or (claim.kind == "sold" and not stock):
             return "aside"
         # "We have 4 for you" is true when 4 were asked for and there are more.
@@ -196,7 +198,8 @@ class _Answer:
         subtotal = product.price * qty
         shows_working = product.total(qty) in self.figures or re.search(_BEFORE_GST, self.text)
         steps = (product.price, subtotal, product.total(qty) - subtotal)
-        if value in steps and shows_working and product.can_bill(qty):
+        called_the_bill = as_bill and value == steps[2] and not re.search("gst|tax", clause)
+        if value in steps and shows_working and product.can_bill(qty) and not called_the_bill:
             return "aside"
         raise _Untrue(f"{value} rupees is not what {qty} x {need.item} costs")
 
