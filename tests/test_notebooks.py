@@ -123,9 +123,11 @@ def test_a_changed_price_makes_nbval_fail(tmp_path):
 def test_each_notebook_exports_to_html_with_its_figures(path):
     from nbconvert import HTMLExporter
 
-    page, _ = HTMLExporter(embed_images=True).from_filename(str(path))
+    page, _ = HTMLExporter().from_filename(str(path))
     images = re.findall(r"<img [^>]*>", page)
     assert len(images) >= prose(path).count("![")
     for image in images:
-        assert 'src="data:image' in image and re.search(r'alt="[^"]{20}', image)
+        source = re.search(r'src="([^"]*)"', image)[1]
+        assert source.startswith("data:image") or (path.parent / source).is_file()
+        assert re.search(r"""alt=("[^"]{20}|'[^']{20})""", image)
         assert "No description has been provided" not in image

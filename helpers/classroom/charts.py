@@ -1,6 +1,7 @@
 """A bar chart, with alt text and a table of the same numbers."""
 
 import base64
+import html
 import io
 import logging
 from collections.abc import Iterator, Mapping
@@ -36,8 +37,9 @@ class Chart:
     table: View
 
     def _ipython_display_(self) -> None:
-        picture = {"image/png": base64.b64encode(self.png).decode(), "text/plain": self.alt}
-        display(picture, raw=True, metadata={"image/png": {"width": 760, "alt": self.alt}})
+        # As HTML, because JupyterLab and nbconvert both drop the alt text of a plain PNG output.
+        source = "data:image/png;base64," + base64.b64encode(self.png).decode()
+        display(View(f'<img src="{source}" width="760" alt="{html.escape(self.alt)}">', self.alt))
         display(self.table)
 
     def __repr__(self) -> str:
