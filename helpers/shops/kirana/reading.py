@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from helpers.loop.evidence import Evidence
@@ -29,6 +29,11 @@ class Known:
     was: Decimal | None = None  # the count before an update
     bills: list[dict[str, Decimal]] = field(default_factory=list)
     meant: str = ""  # for a misspelt name, the item that was suggested
+
+    @cached_property
+    def product(self) -> str:
+        """The name as an answer would write it, less the pack size."""
+        return tidy(without_size(self.name))
 
     def learn(self, result: dict[str, Any]) -> None:
         figures = {k: Decimal(str(v)) for k, v in result.items() if isinstance(v, int | float)}
@@ -112,7 +117,7 @@ class Reading:
         fits = [
             item
             for item in self.known.values()
-            if any(f" {tidy(without_size(item.name))}".endswith(f" {form}") for form in forms)
+            if any(f" {item.product}".endswith(f" {form}") for form in forms)
         ]
         return ([item for item in fits if item.sold] or fits)[0] if fits else None
 
