@@ -94,9 +94,8 @@ def kept_apart(learner: Learner, neighbour: Learner, names: list[str], lesson: s
         transport = kernel.run("print(get_ipython().kernel.parent.transport)").strip()
     path = f"/user/{neighbour.name}/api/contents/{lesson}"
     overwrite = {"type": "file", "format": "text", "content": ""}
-    statuses = {
-        learner.request(*how).status_code for how in [("GET", path), ("PUT", path, overwrite)]
-    }
+    responses = learner.request("GET", path), learner.request("PUT", path, overwrite)
+    statuses = {response.status_code for response in responses}
     own_only = tries == {name: [name == learner.name] * 4 for name in names}
     return own_only and statuses <= {403, 404} and transport == "ipc"
 

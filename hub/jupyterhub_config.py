@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-c = get_config()  # noqa: F821 (JupyterHub supplies it)
+c = get_config()  # type: ignore[name-defined]  # noqa: F821 (JupyterHub supplies it)
 
 BIN = Path(sys.prefix) / "bin"
 ROOT = Path(sys.prefix).parent  # holds venv/, node_modules/ and model/

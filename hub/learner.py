@@ -14,4 +14,4 @@ os.chdir(course)
 os.environ["JUPYTERHUB_DEFAULT_URL"] = f"/lab/tree/{FIRST_LESSON}"
 os.environ["JUPYTER_RUNTIME_DIR"] = str(Path.home() / ".run")  # a socket's path must be short
 server = Path(sys.prefix) / "bin" / "jupyterhub-singleuser"
-os.execv(server, [server, *sys.argv[1:]])
+os.execv(server, [str(server), *sys.argv[1:]])
