@@ -13,6 +13,7 @@ from benchmarks import scripts
 from benchmarks.scripts import Answer, Line, Message, Raw, Script
 from helpers.models import Json
 from helpers.models.course.server import LoopbackServer
+from helpers.models.settings import keep_loopback_direct
 
 MODEL = "scripted"
 
@@ -63,6 +64,7 @@ def _completion(line: Message, step: int) -> bytes:
 
 class Stage:
     def __init__(self) -> None:
+        keep_loopback_direct()
         self.scenes: dict[str, Scene] = {}
         self.closed = threading.Event()
         self._server = LoopbackServer(partial(_Handler, self))

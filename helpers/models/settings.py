@@ -34,7 +34,7 @@ def connect(
             base_url, api_key = _setting("LLM_BASE_URL"), api_key or _setting("LLM_API_KEY")
     mode = mode or _setting("LLM_MODE") or "auto"
     _refuse_bad_choices(model, base_url, api_key or "", mode, api)
-    _keep_loopback_direct()
+    keep_loopback_direct()
     sampling = {"temperature": 0, **sampling}
     if base_url and model:
         url = base_url.rstrip("/").removesuffix("/chat/completions")
@@ -97,7 +97,7 @@ def _own_ollama() -> str:
     return f"{parts.scheme}://{address}{parts.path.rstrip('/')}/v1"
 
 
-def _keep_loopback_direct() -> None:
+def keep_loopback_direct() -> None:
     """A proxy cannot reach this computer's own ports, so tell every HTTP library to skip it."""
     if not set(getproxies()) - {"no"}:
         return

@@ -87,8 +87,8 @@ def _read_sentence(
     in_order = list(dict.fromkeys(named))
     if "respectively" in sentence and in_order and in_order != topic:  # the list came earlier
         figures_at = [n for n, c in enumerate(claims) if c.kind in ("money", "number", "count")]
-        for n, name in zip(figures_at[-len(in_order) :], in_order, strict=False):
-            claims[n] = replace(claims[n], item=name)
+        for at, name in zip(figures_at[-len(in_order) :], in_order, strict=False):
+            claims[at] = replace(claims[at], item=name)
     return _respectively(claims, topic), topic
 
 
