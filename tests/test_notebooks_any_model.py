@@ -31,7 +31,8 @@ def sends_broken_arguments(path, request):
 @pytest.mark.parametrize(
     "path", all_notebooks(), ids=lambda path: f"{path.parent.name}/{path.stem}"
 )
-def test_notebook_runs_to_its_end(path, model, serve):
-    notebook = execute(path, **serve(model).settings())
+def test_notebook_runs_to_its_end(path, model, serve, tmp_path):
+    no_live_model = str(tmp_path)  # cells that always use the course model must be recorded
+    notebook = execute(path, KIRANA_LAB_HOME=no_live_model, **serve(model).settings())
     code = [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip()]
     assert code[-1].execution_count == len(code)
