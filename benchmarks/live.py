@@ -14,8 +14,8 @@ from benchmarks.shop import SharedShop
 from helpers import ModelError
 from helpers.cli.terminal import tell
 from helpers.models import Json
-from helpers.models.course import pin
-from helpers.models.course.server import Handler, LoopbackServer
+from helpers.course import pin
+from helpers.course.server import Handler, LoopbackServer
 from helpers.scoring import load_questions, score
 from helpers.scoring.questions import read_shop
 from helpers.shops import kirana

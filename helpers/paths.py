@@ -3,8 +3,8 @@
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
-IN_CHECKOUT = not (_PACKAGE / "course").is_dir()
-SHIPPED = _PACKAGE.parent if IN_CHECKOUT else _PACKAGE / "course"
+IN_CHECKOUT = not (_PACKAGE / "shipped").is_dir()
+SHIPPED = _PACKAGE.parent if IN_CHECKOUT else _PACKAGE / "shipped"
 
 
 def course_folder() -> Path:

@@ -11,7 +11,7 @@ from benchmarks.results import Results, Settings
 from benchmarks.shop import SharedShop
 from benchmarks.stage import MODEL, Stage
 from helpers import ModelError
-from helpers.models.course import runtime
+from helpers.course import runtime
 from helpers.shops import kirana
 from helpers.tools import Counter
 from tests.scripted_server import body_for

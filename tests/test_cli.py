@@ -11,7 +11,7 @@ import pytest
 from helpers import ModelError
 from helpers.cli.launch import copy_course
 from helpers.cli.main import dispatch
-from helpers.models.course import install, runtime
+from helpers.course import install, runtime
 from helpers.paths import data_file
 from tests.test_faults import ANSWER, GOOD, QUESTION, bill, says, script
 

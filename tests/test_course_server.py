@@ -7,7 +7,7 @@ import pytest
 import requests
 
 from helpers import ModelError, connect, run_turn
-from helpers.models.course import pin, recordings
+from helpers.course import pin, recordings
 from helpers.paths import SHIPPED
 from helpers.shops import kirana
 from tests.scripted_server import body_for

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from helpers import connect, run_turn
-from helpers.models.course import install, runtime
+from helpers.course import install, runtime
 from helpers.shops import kirana
 
 pytestmark = pytest.mark.live
@@ -19,7 +19,7 @@ def test_installing_left_one_copy_of_the_weights():
 
 def test_several_kernels_start_one_runtime_and_it_stops_when_told():
     install.stop()
-    code = "from helpers.models.course import runtime; print(runtime.start())"
+    code = "from helpers.course import runtime; print(runtime.start())"
     kernels = [
         subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) for _ in "abc"
     ]

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from helpers.cli.model import model
-from helpers.models.course import install, keeper, runtime
+from helpers.course import install, keeper, runtime
 
 
 @pytest.fixture(autouse=True)

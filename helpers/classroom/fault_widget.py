@@ -12,7 +12,7 @@ from helpers.classroom.transcript import Entry, entries, joined
 from helpers.classroom.widgets import reporting_to, show_widget
 from helpers.loop import Turn, run_turn
 from helpers.models import Model, faults
-from helpers.models.course.recordings import being_made
+from helpers.course.recordings import being_made
 from helpers.shops import kirana
 from helpers.tools import Limits, Tool
 

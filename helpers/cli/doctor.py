@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from helpers.cli.terminal import show
 from helpers.loop import run_turn
 from helpers.models import ModelError, connect
-from helpers.models.course import pin, runtime
+from helpers.course import pin, runtime
 from helpers.paths import data_file
 from helpers.shops import kirana
 

@@ -6,7 +6,7 @@ import signal
 import sys
 
 from helpers.cli.terminal import tell
-from helpers.models.course import install, keeper, runtime
+from helpers.course import install, keeper, runtime
 
 DOWNLOAD_REFUSED = 3  # an exit status of its own, so that a script can tell the two failures apart
 

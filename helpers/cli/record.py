@@ -11,7 +11,7 @@ from nbclient.exceptions import CellExecutionError
 
 from helpers.cli.starters import with_starters
 from helpers.cli.terminal import tell
-from helpers.models.course.recordings import USED_LOG
+from helpers.course.recordings import USED_LOG
 from helpers.paths import course_folder, data_file
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"

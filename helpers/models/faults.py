@@ -12,7 +12,7 @@ import requests
 
 from helpers.models import wire
 from helpers.models.client import Connection
-from helpers.models.course.server import Handler, LoopbackServer
+from helpers.course.server import Handler, LoopbackServer
 from helpers.models.reply import Json, Model, ModelError, Reply, ToolCall
 from helpers.models.scripted import Line, Scripted
 

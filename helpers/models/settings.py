@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from urllib.request import getproxies
 
 from helpers.models.client import LOOPBACK, Connection
-from helpers.models.course import pin, server
+from helpers.course import pin, server
 from helpers.models.reply import ModelError
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from helpers.models import Connection, Json, Reply, ToolCall
-from helpers.models.course import pin
+from helpers.course import pin
 
 Step = TypeVar("Step")
 

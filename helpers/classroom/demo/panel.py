@@ -15,7 +15,7 @@ from helpers.classroom.transcript import joined
 from helpers.classroom.widgets import reporting_to, show_widget
 from helpers.loop import Guards
 from helpers.models import Connection, Model
-from helpers.models.course.recordings import being_made
+from helpers.course.recordings import being_made
 
 GUARDS = {"gate": "Check arguments", "repeats": "Stop repeats", "answer": "Check the answer"}
 LARGE_TYPE = """<style>

@@ -11,8 +11,8 @@ from helpers.classroom.demo.switches import RECORDINGS, Switches
 from helpers.classroom.page import card, escape, raw_json, words
 from helpers.classroom.transcript import joined
 from helpers.models import Model
-from helpers.models.course import runtime
-from helpers.models.course.server import NOT_RECORDED
+from helpers.course import runtime
+from helpers.course.server import NOT_RECORDED
 from helpers.tools import Proposal
 
 EVERYTHING = 10_000

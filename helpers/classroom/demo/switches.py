@@ -8,7 +8,7 @@ from helpers.classroom.fault_menu import FAULTS, Fault
 from helpers.loop import Guards
 from helpers.loop.turn import Event
 from helpers.models import Connection, Json, Model, Reply, ToolCall, connect
-from helpers.models.course import pin, recordings
+from helpers.course import pin, recordings
 from helpers.tools import Call, Tool
 
 RECORDINGS, COURSE_LIVE, NO_FAULT = "Recordings", "Course model, live", "No fault"

@@ -1,5 +1,7 @@
 """The shop's items, and the three ways to look for one."""
 
+from decimal import Decimal
+
 from .items import Item
 from .names import product_key, split_name
 from .near_misses import WordIndex, misspellings
@@ -12,6 +14,7 @@ class Shelf:
         self.items: list[Item] = []
         self._packs: dict[str, dict[str, int]] = {}  # product -> pack size -> place in `items`
         self._words = WordIndex()
+        self.gst: dict[str, Decimal] = {}  # percent by item name, where the file gives a rate
 
     def add(self, item: Item) -> int | None:
         """Shelve an item. If its name is taken, return the place of the item that has it."""

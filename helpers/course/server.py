@@ -12,7 +12,7 @@ from typing import Any
 import requests
 
 from helpers.models.client import MAX_REPLY_BYTES, SOURCE_HEADER
-from helpers.models.course import pin, recordings
+from helpers.course import pin, recordings
 from helpers.models.reply import Json, ModelError
 
 STREAM_TYPES = {"/v1/chat/completions": "text/event-stream", "/api/chat": "application/x-ndjson"}
@@ -75,7 +75,7 @@ class Handler(BaseHTTPRequestHandler):
             self.refuse(424, str(error))
 
     def ask_runtime(self, name: str, request: Json) -> None:
-        from helpers.models.course import runtime  # not needed until something is live
+        from helpers.course import runtime  # not needed until something is live
 
         if self.mode == "recorded":
             raise ModelError(f"{NOT_RECORDED}\nUnset LLM_MODE for a live reply. {runtime.HOW}")

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from filelock import FileLock, Timeout
 
-from helpers.models.course import runtime
+from helpers.course import runtime
 
 IDLE_SECONDS = 20 * 60
 
@@ -25,8 +25,6 @@ def launch(address: str) -> subprocess.Popen[bytes]:
         "OLLAMA_HOST": address,
         "OLLAMA_MODELS": str(home / "models"),
         "OLLAMA_NO_CLOUD": "1",
-        # The older engine splits this model's text into the wrong tokens, and answers get worse.
-        "OLLAMA_NEW_ENGINE": "1",
         "OLLAMA_KEEP_ALIVE": "-1",
     }
     flags = getattr(subprocess, "CREATE_NO_WINDOW", 0)

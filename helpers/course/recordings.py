@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
 
-from helpers.models.course import pin
+from helpers.course import pin
 from helpers.models.reply import Json, ModelError
 from helpers.paths import SHIPPED, data_file
 

@@ -3,16 +3,16 @@
 from hashlib import sha256
 from pathlib import Path
 
-REPOSITORY = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-REVISION = "31b70e2e869a7173562077fd711b654946d38674"
-QUANTISATION = "q8_0"
-OLLAMA = "ollama 0.24.* cpu*"  # later releases of Ollama cannot convert these weights
+REPOSITORY = "HuggingFaceTB/SmolLM3-3B"
+REVISION = "fcdab600285a1a9288ed2b08a38e2499bb9cca79"
+QUANTISATION = "q4_0"
+OLLAMA = "ollama 0.24.* cpu*"
 
-# How messages and tools become the one text that the model reads. docs/models.md explains it.
+# The model's own chat format, with thinking off and a fixed date, in Ollama's template language.
 TEMPLATE = Path(__file__).with_name("template.txt").read_text(encoding="utf-8")
 PARAMETERS = {"num_ctx": 4096, "num_predict": 300, "stop": ["<|im_end|>", "<|im_start|>"]}
 
-NAME = "smollm2-1.7b"
+NAME = "smollm3-3b"
 IDENTITY = {
     "repository": REPOSITORY,
     "revision": REVISION,

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from helpers.models.course import pin, runtime
+from helpers.course import pin, runtime
 from helpers.models.reply import ModelError
 
-NEEDED_GB = 13  # at the peak, while converting. 2 GB stay.
+NEEDED_GB = 11  # at the peak: the download, the converted file and Ollama's copy. 2 GB stay.
 INSTEAD = (
     "Run the same command to try again. Recorded lessons work without it, and "
     "docs/models.md shows how to use your own Ollama or another server."
@@ -58,7 +58,8 @@ def stop() -> None:
 
 
 def _check_space(home: Path) -> None:
-    ours = sum(file.stat().st_size for file in home.rglob("*") if file.is_file())
+    fetched = (home / "download").rglob("*")  # by an earlier try, and not needed twice
+    ours = sum(file.stat().st_size for file in fetched if file.is_file())
     free = (shutil.disk_usage(home).free + ours) / 1e9
     if free < NEEDED_GB:
         raise ModelError(
@@ -97,9 +98,9 @@ def _install_ollama(home: Path) -> None:
 def _download(folder: Path) -> Path:
     from huggingface_hub import snapshot_download
 
-    say(f"2 of 3: downloading {pin.REPOSITORY} (3.4 GB)")
+    say(f"2 of 3: downloading {pin.REPOSITORY} (6.2 GB)")
     with _fetching("the model"):
-        files = ["*.json", "merges.txt", "model*.safetensors"]
+        files = ["config.json", "tokenizer.json", "model*.safetensors"]
         snapshot_download(
             pin.REPOSITORY,
             revision=pin.REVISION,
@@ -110,9 +111,12 @@ def _download(folder: Path) -> Path:
 
 
 def _convert(weights: Path) -> None:
+    from helpers.course.convert import convert
+
     say(f"3 of 3: converting it to {pin.QUANTISATION} (a minute or two)")
-    (weights / "Modelfile").write_text("FROM .\n", encoding="utf-8")
-    command = [str(runtime.program()), "create", pin.WEIGHTS, "-q", pin.QUANTISATION]
+    convert(weights, weights / "model.gguf")
+    (weights / "Modelfile").write_text("FROM ./model.gguf\n", encoding="utf-8")
+    command = [str(runtime.program()), "create", pin.WEIGHTS]
     settings = {**environ, "OLLAMA_HOST": runtime.start()}
     log = None if sys.stderr.isatty() else subprocess.PIPE  # its progress bars need a terminal
     with subprocess.Popen(command, cwd=weights, env=settings, stderr=log) as ollama:
@@ -124,11 +128,26 @@ def _convert(weights: Path) -> None:
                 continue
     if ollama.returncode:
         cause = said.decode("utf-8", "replace").rpartition("Error:")[2].strip()[-300:]
-        raise ModelError(f"Ollama could not convert the model. {cause}\n{INSTEAD}")
+        raise ModelError(f"Ollama could not take in the model. {cause}\n{INSTEAD}")
+
+
+def other_models() -> list[Path]:
+    """The manifests of an earlier course model, which nothing runs any more."""
+    found = (runtime.home() / "models" / "manifests").glob("*/*/*/*")
+    return [m for m in found if m.parent.name != pin.NAME and f"{m.parent.name}:{m.name}" != pin.WEIGHTS]
+
+
+def remove_other_models() -> None:
+    with FileLock(runtime.home() / "install.lock"):
+        stop()
+        markers = set(runtime.home().glob("*.installed")) - {runtime.installed_marker()}
+        for file in (*markers, *other_models()):
+            file.unlink()
+        _remove_unused_blobs(runtime.home() / "models")
 
 
 def _remove_unused_blobs(models: Path) -> None:
-    """Converting leaves two more copies of the weights, which no model's manifest lists."""
+    """Delete the files that no model's manifest lists, such as those of an interrupted copy."""
     manifests = (file for file in (models / "manifests").rglob("*") if file.is_file())
     listed = "".join(file.read_text(encoding="utf-8") for file in manifests)
     for blob in (models / "blobs").iterdir():

@@ -11,12 +11,12 @@ from pathlib import Path
 import requests
 from platformdirs import user_cache_path
 
-from helpers.models.course import pin
+from helpers.course import pin
 from helpers.models.reply import ModelError
 from helpers.paths import IN_CHECKOUT
 
 COMMAND = "python start.py" if IN_CHECKOUT else "kirana-lab"
-HOW = f"To install it (once, a 3.5 GB download), run this in a terminal:\n    {COMMAND} model"
+HOW = f"To install it (once, a 6.3 GB download), run this in a terminal:\n    {COMMAND} model"
 
 direct = requests.Session()
 direct.trust_env = False  # the runtime is on this computer or this network: no proxy
@@ -77,14 +77,14 @@ def start() -> str:
         if keeper is None or keeper.poll() == 0:  # 0: another keeper holds the lock
             with open(home() / "runtime.log", "ab") as log:
                 keeper = subprocess.Popen(
-                    [sys.executable, "-m", "helpers.models.course.keeper"],
+                    [sys.executable, "-m", "helpers.course.keeper"],
                     env={**os.environ, "KIRANA_LAB_HOME": str(home())},
-                    cwd=Path(__file__).parents[3],
+                    cwd=Path(__file__).parents[2],
                     stdin=subprocess.DEVNULL,
                     stdout=log,
                     stderr=log,
                     start_new_session=True,  # so that it outlives this kernel
-                    creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
                 )
         time.sleep(0.1)
     return url
