@@ -12,7 +12,7 @@ from nbclient.exceptions import CellExecutionError
 from helpers.cli.starters import with_starters
 from helpers.cli.terminal import tell
 from helpers.course.recordings import USED_LOG
-from helpers.paths import course_folder, data_file
+from helpers.paths import WORK_SETTING, course_folder, data_file
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -29,7 +29,9 @@ def execute(path: Path, **settings: str) -> Any:
     client = NotebookClient(
         notebook, timeout=None, record_timing=False, store_widget_state=False, coalesce_streams=True
     )
-    return client.execute(cwd=str(path.parent), env=environment)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        environment[WORK_SETTING] = str(Path(scratch, "work"))
+        return client.execute(cwd=str(path.parent), env=environment)
 
 
 def save(notebook: Any, path: Path) -> None:
