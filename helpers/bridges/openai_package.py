@@ -54,10 +54,9 @@ class OpenAIModel:
     ) -> Reply:
         llm = self.llm
         request = wire.write_request("openai", llm.model, messages, tools or [], tool_choice, {})
-        sampling = {name: value for name, value in llm.sampling.items() if value is not None}
         with plain_errors(llm):
             # The raw response has the header that says whether a reply was recorded or live.
             raw = self.client.chat.completions.with_raw_response
-            response = raw.create(**request, extra_body=sampling)
+            response = raw.create(**request, extra_body=llm.options)
         body = llm.decode(response, response.content)
         return llm.labelled(wire.read_reply("openai", body), response)

@@ -11,7 +11,8 @@ import subprocess
 import sys
 from importlib.util import find_spec
 
-from helpers.models import Connection, Json, ModelError, connect
+from helpers import connect
+from helpers.models import Connection, Json, ModelError
 from helpers.paths import course_folder
 
 SCRIPT = course_folder() / "notebooks" / "frameworks" / "semantic_kernel_plugin.py"

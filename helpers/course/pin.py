@@ -11,6 +11,15 @@ OLLAMA = "ollama 0.24.* cpu*"
 # The model's own chat format, with thinking off and a fixed date, in Ollama's template language.
 TEMPLATE = Path(__file__).with_name("template.txt").read_text(encoding="utf-8")
 PARAMETERS = {"num_ctx": 4096, "num_predict": 300, "stop": ["<|im_end|>", "<|im_start|>"]}
+# The loop's limits, made to fit that context and a laptop's speed.
+BUDGET = {
+    "steps": 8,
+    "calls_per_reply": 8,
+    "result_characters": 4000,
+    "question_characters": 2000,
+    "history_characters": 4000,
+    "request_characters": 11_000,
+}
 
 NAME = "smollm3-3b"
 IDENTITY = {

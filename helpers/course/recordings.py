@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -21,12 +22,15 @@ def being_made() -> bool:
     return os.environ.get("LLM_MODE") == "record"
 
 
-def file_name(path: str, request: Json) -> str:
+def file_name(path: str, request: Json, identity: Json = pin.IDENTITY) -> str:
     """The first question, for people, then a hash of the request, less its ids and key order."""
     seen = {key: value for key, value in request.items() if value is not None}
+    seen.pop("truncate", None)  # it changes no reply that fits
     seen["messages"] = [_as_seen(message) for message in request["messages"]]
+    if identity == pin.IDENTITY:  # this model writes a reply's keys in its schema's order
+        seen["order"] = json.dumps([seen.get("format"), seen.get("response_format")])
     seen.setdefault("stream", path == "/api/chat")
-    text = json.dumps([pin.IDENTITY, path, seen], sort_keys=True)
+    text = json.dumps([identity, path, seen], sort_keys=True)
     digest = sha256(json.dumps(json.loads(text, parse_float=_number)).encode()).hexdigest()
     asked = [str(m.get("content")) for m in request["messages"] if m.get("role") == "user"]
     words = re.findall("[a-z0-9]+", "".join(asked[:1]).lower())
@@ -53,8 +57,32 @@ def _parsed(arguments: Any) -> Any:
         return arguments
 
 
+def folders() -> list[Path]:
+    return [data_file("recordings"), SHIPPED / "data" / "recordings"]
+
+
+def identities(name: str) -> dict[str, list[Json]]:
+    """The models that made recordings under this name or from this repository, by name."""
+    if name in (pin.NAME, pin.REPOSITORY):
+        return {pin.NAME: [pin.IDENTITY]}
+    found: dict[str, list[Json]] = {}
+    for file in (file for folder in folders() for file in sorted(folder.glob("*.json"))):
+        with suppress(ValueError, LookupError, TypeError):  # `load` reports a damaged one
+            recording = json.loads(file.read_bytes())
+            asked, identity = recording["request"]["model"], recording["model"]
+            if name in (asked, identity.get("repository")) and identity not in found.get(asked, []):
+                found.setdefault(asked, []).append(identity)
+    return found
+
+
+def name_for(model: str) -> str:
+    if not (names := list(identities(model))):
+        raise ModelError(f"data/recordings has none of {model}. Unset LLM_MODE or LLM_MODEL.")
+    return names[0]
+
+
 def load(name: str) -> Json | None:
-    for file in (data_file("recordings") / name, SHIPPED / "data" / "recordings" / name):
+    for file in (folder / name for folder in folders()):
         if file.is_file():
             try:
                 recording = json.loads(file.read_bytes())

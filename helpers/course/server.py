@@ -11,8 +11,8 @@ from typing import Any
 
 import requests
 
-from helpers.models.client import MAX_REPLY_BYTES, SOURCE_HEADER
 from helpers.course import pin, recordings
+from helpers.models.client import MAX_REPLY_BYTES, SOURCE_HEADER
 from helpers.models.reply import Json, ModelError
 
 STREAM_TYPES = {"/v1/chat/completions": "text/event-stream", "/api/chat": "application/x-ndjson"}
@@ -65,12 +65,26 @@ class Handler(BaseHTTPRequestHandler):
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             return self.refuse(400, 'Send a JSON object with "model" and a list of "messages".')
         if request.get("model") != pin.NAME:
-            return self.refuse(404, f'The only model on the course server is "{pin.NAME}".')
+            return self.replay_another(request)
         try:
             if self.mode != "live" and (recording := recordings.load(name)):
                 self.send(recording["status"], "recorded", recording["response"])
             else:
                 self.ask_runtime(name, request)
+        except ModelError as error:
+            self.refuse(424, str(error))
+
+    def replay_another(self, request: Json) -> None:
+        """Another model's recordings are replayed, but no other model ever answers for it."""
+        model = str(request.get("model"))
+        identities = recordings.identities(model).get(model) if self.mode == "recorded" else None
+        if not identities:
+            return self.refuse(404, f'The only model on the course server is "{pin.NAME}".')
+        try:
+            for identity in identities:
+                if recording := recordings.load(recordings.file_name(self.path, request, identity)):
+                    return self.send(recording["status"], "recorded", recording["response"])
+            raise ModelError(f"{model} has no recording of this request.")
         except ModelError as error:
             self.refuse(424, str(error))
 
@@ -83,7 +97,10 @@ class Handler(BaseHTTPRequestHandler):
             why = "LLM_MODE is live." if self.mode == "live" else NOT_RECORDED
             raise ModelError(f"{why}\nA live reply needs the course model. {runtime.HOW}")
         # Sorted keys mean that key order never reaches the model, so recordings may ignore it.
-        data = json.dumps({**request, "model": pin.TAG}, sort_keys=True).encode()
+        # A reply's schema keeps its order, since a call must name its tool before the arguments.
+        schemas = {key: request[key] for key in ("format", "response_format") if key in request}
+        in_order = json.loads(json.dumps(request, sort_keys=True))
+        data = json.dumps({**in_order, **schemas, "model": pin.TAG}).encode()
         with runtime.post(self.path, data) as live:
             body: Any = None
             if live.headers.get("Content-Type", "").startswith("application/json"):

@@ -1,6 +1,6 @@
-"""One turn: ask the model, gate and run its calls, and check its answer."""
+"""One turn: ask the model, gate and run its calls, and decide what the person reads."""
 
-from helpers.loop.run import Guards, run_turn
-from helpers.loop.turn import Note, Turn
+from .run import Guards, run_turn
+from .turn import Note, Turn
 
 __all__ = ["Guards", "Note", "Turn", "run_turn"]

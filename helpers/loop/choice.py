@@ -1,42 +1,59 @@
 """`tool_choice`: sent to the server, and enforced here too, because some servers ignore it."""
 
+import json
 from collections.abc import Sequence
+from inspect import signature
 
-from helpers.models import Json, Model, Reply
-from helpers.tools import Call, Tool
+from ..models import Json, Model, ModelError, Reply
+from ..tools import Call, Limits, Tool
+
+# When a call is required, the model still needs a way to say that none fits.
+NO_TOOL = Tool(
+    "no_tool",
+    "Call this when no other tool is needed, or when everything that was asked has been done.",
+    {"type": "object", "properties": {}},
+    lambda **_: "ok",
+    final=True,
+)
 
 
 class Choice:
     """Holds a model to "auto", "none", "required" or the name of one tool."""
 
-    def __init__(self, tools: Sequence[Tool], choice: str) -> None:
+    def __init__(self, tools: Sequence[Tool], choice: str, limits: Limits) -> None:
         names = [tool.name for tool in tools]
         if len(set(names)) < len(names):
             raise ValueError("Two tools have the same name.")
-        if clash := {"auto", "none", "required"} & set(names):
+        if clash := {"auto", "none", "required", NO_TOOL.name} & set(names):
             raise ValueError(f"Rename the tool {clash.pop()!r}: tool_choice uses that word.")
         options = ["auto", "none", *(["required"] if tools else []), *names]
         if choice not in options:
             raise ValueError(f"tool_choice is {choice!r}. Use one of: {', '.join(options)}.")
-        self.tools, self.choice = tools, choice
+        self.tools, self.choice, self.limits = tools, choice, limits
+        self.calls_only = False  # set when the model's words would be of no use
 
     @property
     def allowed(self) -> Sequence[Tool]:
+        if self.choice == "auto" and self.calls_only:
+            return [*self.tools, NO_TOOL]
         if self.choice in ("auto", "required"):
             return self.tools
         return [tool for tool in self.tools if tool.name == self.choice]
 
     def ask(self, model: Model, messages: list[Json]) -> Reply:
         schemas = [tool.schema for tool in self.allowed or self.tools]
-        if self.choice == "auto":
+        if len(json.dumps([messages, schemas])) > self.limits.request_characters:
+            raise ModelError("This turn has grown too long for the model. Ask for less at once.")
+        choice = "required" if self.choice == "auto" and self.calls_only else self.choice
+        if choice == "auto" or len(signature(model).parameters) == 2:  # a model with no such option
             return model(messages, schemas)
-        return model(messages, schemas, tool_choice=self.choice)
+        return model(messages, schemas, tool_choice=choice)
 
     def saw(self, calls: list[Call]) -> None:
         """Once the forced call is made the model is free again, or it could never answer."""
         if self.choice == "none":
             self.tools = []  # the server ignored "none", so stop showing the tools at all
-        elif any(call.fact or call.outcome == "ran" for call in calls):
+        elif any(call.outcome != "skipped" and not call.to_correct for call in calls):
             self.choice = "auto"
 
     def problem(self) -> str | None:

@@ -1,26 +1,26 @@
-"""The loop."""
+"""The agent loop."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from helpers.loop.checks import find_problem
-from helpers.loop.choice import Choice
-from helpers.loop.evidence import Evidence
-from helpers.loop.turn import Event, Turn, heard, opening
-from helpers.models import Model, ModelError
-from helpers.tools import Approver, Counter, Limits, Tool
+from ..models import Model, ModelError
+from ..tools import Approver, Counter, Limits, Tool, Toolset
+from .choice import Choice
+from .history import heard, opening
+from .speakers import CodeSpeaks, ModelSpeaks, who_speaks
+from .turn import Event, Turn
 
 
 @dataclass(frozen=True)
 class Guards:
     """Switch one off only to see what it was doing. Nothing switches off the typed yes."""
 
-    gate: bool = True  # arguments must fit the schema and the real data
+    gate: bool = True  # arguments must fit the schema and the real data, and have a source
     repeats: bool = True  # the same call is not run twice
-    answer: bool = True  # an answer must agree with the results
+    answer: bool = True  # the model's own words, when it speaks, are checked
 
 
-ALL_GUARDS, USUAL_LIMITS = Guards(), Limits()
+ALL_GUARDS = Guards()
 
 
 def run_turn(
@@ -32,15 +32,25 @@ def run_turn(
     history: Sequence[Turn] = (),
     approve: Approver | None = None,
     tool_choice: str = "auto",
+    speaker: str = "auto",
     guards: Guards = ALL_GUARDS,
-    limits: Limits = USUAL_LIMITS,
+    limits: Limits | None = None,
     on_event: Callable[[Event], object] | None = None,
 ) -> Turn:
     """Answer one question, or say why not. Show the person `turn.text`."""
-    counter = Counter(tools, approve, limits, guards.gate, guards.repeats, heard(question, history))
-    choice = Choice(tools, tool_choice)
-    messages = opening(question, system, history, limits)
-    turn = Turn(question, messages=messages, proposals=counter.proposals, on_event=on_event)
+    limits = limits or Limits(**getattr(model, "budget", {}))
+    tools = tools if isinstance(tools, Toolset) else Toolset().holding(tools)
+    system = "" if system == tools.instructions else system
+    prompt = "\n\n".join(filter(None, [tools.instructions, system]))
+    sources = heard(question, system, history)
+    counter = Counter(tools, approve, limits, guards.gate, guards.repeats, sources)
+    choice = Choice(tools, tool_choice, limits)
+    turn = Turn(question, who_speaks(speaker, tools), tools, on_event=on_event)
+    turn.messages, turn.proposals = opening(question, prompt, history, limits), counter.proposals
+    voice: CodeSpeaks | ModelSpeaks = CodeSpeaks(turn, choice)
+    if turn.speaker == "model":
+        voice = ModelSpeaks(turn, choice, history, prompt, guards.answer)
+
     for _ in range(limits.steps):
         try:
             reply = choice.ask(model, turn.messages)
@@ -50,14 +60,9 @@ def run_turn(
             counter.serve(calls, choice.allowed, reply.cut_off)
             turn.add_results(calls)
             choice.saw(calls)
-            if reason := counter.reason_to_stop():
-                return turn.stop(reason)
-            continue
-        problem = choice.problem()
-        if guards.answer and not problem:
-            problem = find_problem(reply, Evidence.of(turn, history, tools, system), limits)
-        if not problem:
-            return turn.finish(reply.text)
-        if not turn.reprompt(problem):
-            return turn.stop("unverified")
+            ending = counter.reason_to_stop() or voice.after_calls(calls)
+        else:
+            ending = voice.after_words(reply)
+        if ending:
+            return turn.stop(ending)
     return turn.stop("step_limit")

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from helpers.loop.choice import Choice
-from helpers.loop.turn import Turn, opening
-from helpers.models import Model, ModelError
-from helpers.tools import Counter, Limits, Tool
-from helpers.tools.tool import to_json
+from ..models import Model, ModelError
+from ..tools import Counter, Limits, Tool
+from ..tools.results import to_json
+from .choice import Choice
+from .history import opening
+from .turn import Turn
 
 
 @dataclass(frozen=True)
@@ -33,16 +34,17 @@ def fill_form(model: Model, form: Tool, text: str, *, system: str = "", tries: i
     if tries < 1:
         raise ValueError(f"tries is {tries}. It must be 1 or more.")
     blank = replace(form, function=_accept, writes=False, prepare=None, describe=None)
-    counter, choice = Counter([blank], skip_repeats=False, heard=[text]), Choice([blank], form.name)
-    turn = Turn(text, messages=opening(text, system, (), Limits()))
+    limits = Limits(**getattr(model, "budget", {}))
+    counter = Counter([blank], skip_repeats=False, heard=[text, system])
+    choice = Choice([blank], form.name, limits)
+    turn = Turn(text, messages=opening(text, system, (), limits))
     for _ in range(tries):
         reply = choice.ask(model, turn.messages)
         calls = turn.add_reply(reply)
         if not calls:
             problem = "It answered in words."
-            if turn.reprompt(f"You must call {form.name} first."):
-                continue
-            break
+            turn.ask_again(f"You must call {form.name} first.", f"The text was: {text}")
+            continue
         if len(calls) == 1:
             counter.serve(calls, cut_off=reply.cut_off)
         else:  # keeping one of them would silently lose the others
@@ -50,7 +52,8 @@ def fill_form(model: Model, form: Tool, text: str, *, system: str = "", tries: i
                 call.end("rejected", {"error": f"Make exactly one call, to {form.name}."})
         turn.add_results(calls)
         if calls[0].outcome == "ran":
-            return Filled(calls[0].arguments, turn.finish(to_json(calls[0].arguments)))
+            turn.words = to_json(calls[0].arguments)
+            return Filled(calls[0].arguments, turn.stop("answered"))
         problem = calls[0].result.get("error")
         if not problem:  # a final refusal: asked again, a model would make a value up
             problem = calls[0].fact or calls[0].content

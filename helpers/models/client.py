@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 import requests
 import urllib3
 
-from helpers.models import wire
-from helpers.models.reply import Json, ModelError, Reply
+from . import forcing, wire
+from .reply import Json, ModelError, Reply
 
 MAX_REPLY_BYTES = 2_000_000
 SOURCE_HEADER = "X-Reply-Source"  # set by the course server: recorded, live or scripted
@@ -38,7 +38,7 @@ FIXES = {
 }
 FIXES_BY_WORDS = {  # a 400 has many causes, and only the server's words tell them apart
     "context (size|length|window)": "Send less, or give the server a larger context.",
-    "unsupported.*temperature": "Leave it out, with connect(temperature=None).",
+    "unsupported.*temperature": "Leave it out of connect() and LLM_OPTIONS.",
 }
 
 
@@ -57,13 +57,18 @@ class Connection:
     base_url: str = field(repr=False)
     api: str = "openai"  # the wire format that calling it uses
     api_key: str = field(default="", repr=False)
-    sampling: Json = field(default_factory=dict, repr=False)  # temperature, seed, ...
+    options: Json = field(default_factory=dict, repr=False)  # fields that go with every request
     timeout: float = field(default=60, repr=False)
+    force_by_schema: bool = field(default=False, repr=False)  # see forcing.py
+    budget: Json = field(default_factory=dict, repr=False)  # the loop's limits, for a small model
     last_source: str = field(default="not asked yet", init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self.options = {key: value for key, value in self.options.items() if value is not None}
 
     @property
     def label(self) -> str:
-        """Who gave the last response that was read, such as "smollm2-1.7b, recorded"."""
+        """Who gave the last response that was read, such as "smollm3-3b, recorded"."""
         return f"{self.model}, {self.last_source}"
 
     @property
@@ -84,14 +89,24 @@ class Connection:
         self, messages: list[Json], tools: list[Json] | None = None, tool_choice: str = "auto"
     ) -> Reply:
         with self.post(self.request(messages, tools or [], tool_choice)) as response:
-            return self.labelled(wire.read_reply(self.api, self.read(response)), response)
+            reply = wire.read_reply(self.api, self.read(response))
+        return self.labelled(reply, response, tool_choice)
 
     def request(self, messages: list[Json], tools: list[Json], tool_choice: str = "auto") -> Json:
-        return wire.write_request(self.api, self.model, messages, tools, tool_choice, self.sampling)
+        body = wire.write_request(self.api, self.model, messages, tools, tool_choice, self.options)
+        if tools and self.forces(tool_choice):
+            named = [tool for tool in tools if tool["function"]["name"] == tool_choice]
+            schema = forcing.calls_schema(named or tools)
+            as_format = {"type": "json_schema", "json_schema": {"name": "call", "schema": schema}}
+            body |= {"format": schema} if self.api == "ollama" else {"response_format": as_format}
+        return body
 
-    def labelled(self, reply: Reply, response: Any) -> Reply:
+    def forces(self, tool_choice: str) -> bool:
+        return self.force_by_schema and tool_choice not in ("auto", "none")
+
+    def labelled(self, reply: Reply, response: Any, tool_choice: str = "auto") -> Reply:
         reply.model, reply.source = self.model, self.source(response)
-        return reply
+        return forcing.with_calls(reply) if self.forces(tool_choice) else reply
 
     def source(self, response: Any) -> str:
         """Whether a response was recorded, live or scripted."""

@@ -5,16 +5,16 @@ A reply that a wrapper puts in is labelled scripted. The others keep the wrapped
 
 import json
 from collections.abc import Callable
-from functools import partial
+from http.server import BaseHTTPRequestHandler
+from socketserver import TCPServer
+from threading import Thread
 from typing import Any
 
 import requests
 
-from helpers.models import wire
-from helpers.models.client import Connection
-from helpers.course.server import Handler, LoopbackServer
-from helpers.models.reply import Json, Model, ModelError, Reply, ToolCall
-from helpers.models.scripted import Line, Scripted
+from .client import Connection
+from .reply import Json, Model, Reply, ToolCall
+from .scripted import Line, Scripted
 
 
 def opens_with(model: Model, line: Line) -> Model:
@@ -57,7 +57,7 @@ def cut_short(call: ToolCall) -> ToolCall:
 
 
 class Busy:
-    """Sends the first request through a loopback server that answers 429 before it gives way.
+    """The first request must get past a loopback server that answers 429 before it gives way.
 
     With `retry`, the course's client does the asking. Without, one plain `requests.post` does.
     `statuses` lists what the server really sent.
@@ -70,53 +70,27 @@ class Busy:
     def __call__(self, messages: list[Json], tools: list[Json], **options: Any) -> Reply:
         if self.statuses:
             return self.model(messages, tools, **options)
-        replies: list[Reply] = []
+        with TCPServer(("127.0.0.1", 0), self._door_keeper()) as server:
+            Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+            door = Connection("busy", f"http://127.0.0.1:{server.server_address[1]}/v1")
+            try:
+                with requests.Session() as plain:
+                    plain.trust_env = False  # a proxy cannot reach this computer's own ports
+                    door.read(door.post({}) if self.retry else plain.post(door.url, json={}))
+            finally:  # `read` raises unless the status is 200
+                server.shutdown()
+        return self.model(messages, tools, **options)
 
-        def answer() -> Reply:
-            replies.append(self.model(messages, tools, **options))
-            return replies[-1]
+    def _door_keeper(self) -> type[BaseHTTPRequestHandler]:
+        statuses, refusals = self.statuses, self.refusals
 
-        with _BriefServer(partial(_BusyHandler, self, answer)) as server:
-            door = Connection("busy", server.url + "/v1", timeout=3600)  # the model has its own
-            body = door.request(messages, tools)
-            with door.post(body) if self.retry else _post_once(door, body) as response:
-                door.read(response)  # raises unless the status is 200
-        return replies[-1]
+        class DoorKeeper(BaseHTTPRequestHandler):
+            def do_POST(self) -> None:
+                self.rfile.read(int(self.headers["Content-Length"]))
+                statuses.append(429 if len(statuses) < refusals else 200)
+                self.send_response_only(statuses[-1])
+                self.send_header("Retry-After", "0")  # a real server names some seconds
+                self.end_headers()
+                self.wfile.write(b'{"error": "Too many requests"}' if statuses[-1] > 200 else b"{}")
 
-
-def _post_once(door: Connection, body: Json) -> requests.Response:
-    with requests.Session() as session:
-        session.trust_env = False  # a proxy cannot reach this computer's own ports
-        return session.post(door.url, json=body, timeout=door.timeout)
-
-
-class _BriefServer(LoopbackServer):
-    def serve_forever(self, poll_interval: float = 0.01) -> None:
-        super().serve_forever(poll_interval)  # `shutdown` waits this long
-
-    def __exit__(self, *_: object) -> None:
-        self.shutdown()
-        self.server_close()
-
-
-class _BusyHandler(Handler):
-    def __init__(self, busy: Busy, answer: Callable[[], Reply], *args: Any) -> None:
-        self.busy, self.answer = busy, answer
-        super().__init__("scripted", *args)
-
-    def do_POST(self) -> None:
-        self.rfile.read(int(self.headers["Content-Length"]))
-        self.close_connection = True
-        if len(self.busy.statuses) < self.busy.refusals:
-            return self.refuse(429, "Too many requests")
-        try:
-            reply = self.answer()
-        except ModelError as error:
-            return self.refuse(424, str(error))
-        message = wire.write_message("openai", reply.as_message())
-        self.send(200, reply.source, {"choices": [{"message": message}]})
-
-    def begin(self, status: int, source: str, kind: str, more: dict[str, str]) -> None:
-        self.busy.statuses.append(status)
-        wait = {"Retry-After": "0"} if status == 429 else {}  # a real server names some seconds
-        super().begin(status, source, kind, more | wait)
+        return DoorKeeper

@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 
-from helpers.models.reply import Json, Reply, ToolCall
+from .reply import Json, Reply, ToolCall
 
 Line = str | ToolCall | list[ToolCall] | Reply | Exception
 

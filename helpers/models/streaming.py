@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from helpers.models import wire
-from helpers.models.client import Connection
-from helpers.models.reply import Json, ModelError, Reply
+from . import wire
+from .client import Connection
+from .reply import Json, ModelError, Reply
 
 PROSE = ("content", "refusal", "reasoning", "reasoning_content", "thinking")  # sent bit by bit
 NO_END = "The stream stopped before its end marker, so none of it was used. Ask again."
@@ -25,10 +25,16 @@ class Streaming:
     connection: Connection
     on_text: Callable[[str], object] = lambda words: None
 
+    @property
+    def budget(self) -> Json:
+        return self.connection.budget
+
     def __call__(
         self, messages: list[Json], tools: list[Json] | None = None, tool_choice: str = "auto"
     ) -> Reply:
         llm = self.connection
+        if llm.forces(tool_choice):  # its text would be the call's JSON, which is no draft
+            return llm(messages, tools, tool_choice)
         body = {**llm.request(messages, tools or [], tool_choice), "stream": True}
         with llm.post(body) as response:
             kind = response.headers.get("Content-Type", "").lower()

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from helpers.models.reply import Json, ModelError, Reply, ToolCall
+from .reply import Json, ModelError, Reply, ToolCall
 
 UNFINISHED = ("length", "model_length", "content_filter", "error", "abort", "repetition")
 NOT_OPTIONS = ("think", "keep_alive", "format")  # Ollama ignores these inside "options"
@@ -56,7 +56,8 @@ def write_request(
         body |= {key: sampling.pop(key) for key in NOT_OPTIONS if key in sampling}
         if "max_tokens" in sampling:
             sampling["num_predict"] = sampling.pop("max_tokens")
-        return {**body, "stream": False, "options": sampling}
+        # Left to itself, Ollama makes room in a full context by dropping the question.
+        return {**body, "stream": False, "truncate": False, "options": sampling}
     return {**body, **sampling}
 
 

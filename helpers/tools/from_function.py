@@ -11,7 +11,7 @@ from pydantic import PydanticUserError, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 from pydantic.json_schema import GenerateJsonSchema
 
-from helpers.tools.tool import Rejected, Tool
+from .tool import Rejected, Tool
 
 Schema = dict[str, Any]
 USABLE = "str, int, float, Decimal, bool, date, a Literal, an Enum, or a list of one of those"
@@ -39,8 +39,8 @@ def tool_from(function: Callable[..., Any], **options: Any) -> Tool:
     Pass `writes=True` if the function changes anything. Raises `TypeError`, with the fix, for a
     function that a flat schema cannot describe.
     """
-    if not inspect.isroutine(function) or inspect.iscoroutinefunction(function):
-        raise TypeError("A tool is made from a plain function or method, written with def.")
+    if not inspect.isroutine(function):
+        raise TypeError("A tool is made from a function or a method.")
     name, parameters = function.__name__, inspect.signature(function).parameters
     description, notes = _read_docstring(function)
     try:

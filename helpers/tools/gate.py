@@ -1,11 +1,11 @@
-"""The gate: a call's name must be on the list, and its arguments must fit the schema."""
+"""The gate: a call's name must be on the list, and its arguments fit and have a source."""
 
 import json
 import re
 from collections.abc import Sequence
 from typing import Any
 
-from helpers.tools.tool import Rejected, Tool
+from .tool import Rejected, Tool
 
 MAX_ARGUMENT_CHARACTERS = 20_000
 RANGE_RULES = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum")
@@ -23,6 +23,9 @@ def find_tool(tools: Sequence[Tool], name: str) -> Tool:
 
 def parse(arguments: Any, repairs: list[str]) -> dict[str, Any]:
     """The arguments as a dictionary. Broken JSON is never completed or guessed at."""
+    if arguments is None or arguments == "":
+        repairs.append("empty arguments were read as {}")
+        return {}
     try:
         if isinstance(arguments, str):
             arguments = json.loads(arguments, object_pairs_hook=_no_key_twice)
@@ -76,7 +79,11 @@ def repair(value: Any, schema: Any, repairs: list[str], name: str = "") -> Any:
 
 
 def _decoded(text: str, kinds: list[str]) -> Any:
-    """A number, list or object that arrived inside a string, if the schema wants that kind."""
+    """A value that arrived inside a string, if the schema wants that kind."""
+    if text.lower() in ("true", "false") and "boolean" in kinds:
+        return text.lower() == "true"
+    if text == "null" and "null" in kinds:
+        return None
     is_number = re.fullmatch(r"-?[0-9.]{1,15}", text) and {"integer", "number"} & set(kinds)
     if is_number or {"[": "array", "{": "object"}.get(text[:1]) in kinds:
         try:
@@ -119,3 +126,24 @@ def _explain(tool: Tool, error: Any) -> str:
                 f"{name} must be {kind} from {rules['minimum']} to {rules['maximum']}, not {sent}."
             )
     return f"{name}: {said}." if name else f"{said}."
+
+
+def unheard(tool: Tool, arguments: dict[str, Any], heard: str) -> list[str]:
+    """The arguments that should have a source, and have none. A default needs none."""
+    fields = tool.parameters.get("properties", {})
+    return [
+        name
+        for name, source in tool.sources.items()
+        if arguments.get(name) not in (None, fields[name].get("default"))
+        and not source.was_heard(arguments[name], heard)
+    ]
+
+
+def made_up(tool: Tool, name: str, value: Any) -> Rejected:
+    """Tells the model what to change. If it cannot, the person is asked."""
+    if name in tool.parameters.get("required", []):
+        fix = f"Use the {name} that the user gave. If there is none, use another tool."
+    else:
+        fix = f"Leave {name} out."
+    message = f"The user did not give {name} {json.dumps(value, ensure_ascii=False)[:200]}. {fix}"
+    return Rejected(message, retry=True, fact=tool.sources[name].ask or f"Please give the {name}.")

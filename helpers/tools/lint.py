@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import jsonschema_rs
 
-from helpers.tools.tool import Tool
+from .tool import Tool
 
 TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
 PYTHON_NAMES = {

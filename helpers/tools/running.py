@@ -1,54 +1,84 @@
-"""Running a tool, so that whatever it does comes back as a result."""
+"""Running a tool, so that whatever it does comes back as a result and nothing leaks."""
 
+import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from contextvars import copy_context
 from dataclasses import replace
+from inspect import isawaitable
 from typing import Any
 
-from helpers.tools.tool import Call, Limits, Rejected, Tool, to_json
+from .tool import Call, Limits, Rejected, Tool
 
 Job = tuple[Tool, Call, Callable[[], Any]]
 
+log = logging.getLogger(__name__)
+log.addHandler(logging.NullHandler())  # unless you set logging up, nobody's screen gets a traceback
 
-def attempt(tool: Tool, call: Call, action: Callable[[], Any], limits: Limits) -> Call:
-    """Do `action` and note on `call` how it went."""
+
+def guarded(call: Call, action: Callable[[], object]) -> bool:
+    """Do `action`. If it refuses or breaks, note that on `call` and return False."""
     try:
-        result = action()
+        action()
     except Rejected as refusal:
-        return call.end("rejected", refusal.result, refusal.fact)
+        call.end("rejected", refusal.result, refusal.fact)
     except (Exception, SystemExit) as error:
-        return fail(call, f"{type(error).__name__}: {str(error)[:300]}")
-    try:
-        call.end("ran", result)
+        fail(call, error)
+    else:
+        return True
+    return False
+
+
+def fail(call: Call, error: BaseException, why: str = "The tool failed.") -> None:
+    """An exception's text may hold a password, so neither the model nor the person gets it."""
+    log.error("The tool %s failed.", call.name, exc_info=error)
+    call.error = error
+    call.end("failed", {"failed": why}, f"Sorry, {call.name} failed.")
+
+
+def attempt(tool: Tool, call: Call, action: Callable[[], Any], limits: Limits) -> bool:
+    """Do `action` and note on `call` how it went. True if the action itself came to its end."""
+    returned = []
+
+    def run() -> None:
+        returned.append(finished(action()))
+        call.end("ran", returned[0])
         if len(call.content) > limits.result_characters:  # cutting it might cut a number in half
-            raise ValueError(f"it is over {limits.result_characters} characters")
-        call.fact = tool.describe(call.result) if tool.describe else _in_words(call)
-    except Exception as error:
-        if call.writes:  # the change was made, and must still be reported
-            return call.end("ran", {"done": True}, f"Done: {call.name} {to_json(call.arguments)}.")
-        fail(call, f"its result cannot be used ({error})")
-    return call
+            why = f"The result is over {limits.result_characters} characters. Ask for less."
+            fail(call, ValueError(why), why)
+        elif tool.describe:
+            call.fact = tool.describe(call.result)
+
+    guarded(call, run)
+    return bool(returned)
 
 
-def fail(call: Call, why: str) -> Call:
-    """The tool broke. The call was fine, so the model is not told to correct it."""
-    return call.end("failed", {"failed": why}, f"The tool {call.name} failed: {why}")
+def finished(result: Any) -> Any:
+    """What an `async` function returns has yet to run. It gets an event loop of its own."""
+    if not isawaitable(result):
+        return result
+    import asyncio
+    from concurrent.futures import ThreadPoolExecutor
+
+    async def wait_for(pending: Awaitable[Any]) -> Any:
+        return await pending
+
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return asyncio.run(wait_for(result))
+    with ThreadPoolExecutor(1) as thread:  # this thread's own loop is busy, as in Jupyter
+        return thread.submit(copy_context().run, asyncio.run, wait_for(result)).result()
 
 
 def notify(call: Call, listener: Callable[[], object]) -> None:
     """Tell a tool that a call was refused. If its log is broken, the refusal still stands."""
     try:
-        listener()
+        finished(listener())
     except Exception as error:
-        call.fact = f"{call.fact} (The refusal could not be recorded: {error})".strip()
-
-
-def _in_words(call: Call) -> str:
-    if not isinstance(call.result, dict):
-        return f"{call.name}: {call.content}"
-    pairs = (f"{key.replace('_', ' ')}: {value}" for key, value in call.result.items())
-    return f"{call.name}: {', '.join(pairs)}"
+        log.exception("The refusal of %s could not be recorded.", call.name)
+        call.error, call.fact = error, f"{call.fact} (The refusal could not be recorded.)".strip()
 
 
 def run_together(jobs: list[Job], limits: Limits) -> None:
@@ -56,13 +86,15 @@ def run_together(jobs: list[Job], limits: Limits) -> None:
     started = []
     for tool, call, action in jobs:
         draft = replace(call)  # a read that ends too late must not alter the record
-        thread = threading.Thread(target=attempt, args=(tool, draft, action, limits), daemon=True)
+        job = (attempt, tool, draft, action, limits)
+        thread = threading.Thread(target=copy_context().run, args=job, daemon=True)
         thread.start()
         started.append((call, draft, thread))
     deadline = time.monotonic() + limits.tool_seconds
     for call, draft, thread in started:
         thread.join(max(0, deadline - time.monotonic()))
         if thread.is_alive():
-            fail(call, f"it gave no result within {limits.tool_seconds:g} seconds")
+            why = f"The tool gave no result within {limits.tool_seconds:g} seconds."
+            fail(call, TimeoutError(why), why)
         else:
-            call.end(draft.outcome, draft.result, draft.fact)
+            vars(call).update(vars(draft))

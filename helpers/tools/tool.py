@@ -1,26 +1,30 @@
 """A tool, and the record of one call to it."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
 from functools import cached_property
-from inspect import iscoroutinefunction
 from typing import Any
 
 import jsonschema_rs
 
+from .results import to_json
+from .sources import Source
+
 
 @dataclass(frozen=True)
 class Limits:
-    steps: int = 6  # requests to the model in one turn
-    calls_per_reply: int = 8
+    """These suit a hosted model. A smaller model brings smaller ones, as its `budget`."""
+
+    steps: int = 20  # requests to the model in one turn
+    calls_per_reply: int = 20
     repeats: int = 1  # times that a model is reminded of a call it has already made
-    tool_seconds: float = 5  # for reads; a write is never abandoned half way
-    result_characters: int = 4000
-    question_characters: int = 2000
-    answer_characters: int = 4000
-    history_characters: int = 5000  # older turns of a chat are left out, whole
+    tool_seconds: float = 30  # for reads; a write is never abandoned half way
+    result_characters: int = 20_000
+    question_characters: int = 20_000
+    answer_characters: int = 20_000
+    history_characters: int = 200_000  # older turns of a chat are left out, whole
+    request_characters: int = 400_000  # past its context, a server may drop the question
 
 
 class Rejected(Exception):
@@ -60,14 +64,16 @@ class Tool:
     writes: bool = False  # True if `function` changes anything: each call then needs a yes
     prepare: Callable[..., Write] | None = None  # for a write that can describe itself
     describe: Callable[[Any], str] | None = None  # a result, in words for a person
-    answer_checks: tuple[Callable[..., str | None], ...] = ()  # see helpers/loop/checks.py
+    answer_checks: tuple[Callable[..., str | None], ...] = ()  # see loop/checks.py
     # Like `check`, but first gets all that the person and earlier results have said.
     check_source: Callable[..., object] | None = None
     on_rejection: Callable[["Call"], object] | None = None  # told when the schema stops a call
+    final: bool = False  # when code speaks, its result ends the turn
+    sources: Mapping[str, Source] = field(default_factory=dict, hash=False)  # by argument
 
     def __post_init__(self) -> None:
-        if iscoroutinefunction(self.function):
-            raise TypeError(f"{self.name}: a tool's function is written with def, not async def.")
+        if strays := [n for n in self.sources if n not in self.parameters.get("properties", {})]:
+            raise ValueError(f"{self.name} has a source for {strays[0]}, which is no argument.")
 
     @property
     def schema(self) -> dict[str, Any]:
@@ -98,24 +104,48 @@ class Call:
     repairs: list[str] = field(default_factory=list)
     id: str = ""
     writes: bool = False
+    step: int = 0  # which of the turn's replies asked for it
+    repeat: bool = False  # it was skipped because it had been made already
+    error: BaseException | None = field(default=None, repr=False)  # why it failed, for you alone
 
     @property
     def content(self) -> str:
         """The result as the text of a message."""
         return self.result if isinstance(self.result, str) else to_json(self.result)
 
+    @property
+    def to_correct(self) -> bool:
+        """True if the model was told to try again with other arguments."""
+        return self.outcome == "rejected" and "error" in self.result
+
     def end(self, outcome: str, result: Any, fact: str = "") -> "Call":
         self.outcome, self.result, self.fact = outcome, json.loads(to_json(result)), fact
         return self
 
 
-def to_json(value: Any) -> str:
-    """JSON for a model to read. Money becomes a number, and other objects become text."""
-    text = json.dumps(value, ensure_ascii=False, allow_nan=False, default=_plain)
-    return text.encode("utf-8", "replace").decode("utf-8")
+@dataclass(eq=False)
+class Toolset(list[Tool]):
+    """A list of tools, with what goes with them as a whole."""
+
+    instructions: str = ""  # the start of the system prompt
+    offer: str = "Sorry, I cannot help with that."  # what code says when no tool was called
+    summary: Callable[[list[Call]], str] | None = None  # a last line over all of a turn's calls
+    # The parts of a question that no call has dealt with, such as one line of a shopping list.
+    left_out: Callable[[str, list[Call]], list[str]] | None = None
+
+    def holding(self, tools: Iterable[Tool]) -> "Toolset":
+        """A copy with these tools in it, and everything else the same."""
+        copy = Toolset(**vars(self))
+        copy.extend(tools)
+        return copy
+
+    def __add__(self, more: Sequence[Tool]) -> "Toolset":  # type: ignore[override]
+        return self.holding([*self, *more])
+
+    def __radd__(self, more: Sequence[Tool]) -> "Toolset":
+        return self.holding([*more, *self])
 
 
-def _plain(value: Any) -> Any:
-    if isinstance(value, Decimal):
-        return int(value) if value == value.to_integral_value() else float(value)
-    return sorted(value, key=str) if isinstance(value, set | frozenset) else str(value)
+def parameters(required: Mapping[str, Any], **optional: Any) -> dict[str, Any]:
+    """The JSON Schema for a tool's arguments, from the schema of each one."""
+    return {"type": "object", "properties": {**required, **optional}, "required": list(required)}

@@ -13,9 +13,9 @@ from helpers.classroom.fault_menu import FAULTS
 from helpers.classroom.page import card, words
 from helpers.classroom.transcript import joined
 from helpers.classroom.widgets import reporting_to, show_widget
+from helpers.course.recordings import being_made
 from helpers.loop import Guards
 from helpers.models import Connection, Model
-from helpers.course.recordings import being_made
 
 GUARDS = {"gate": "Check arguments", "repeats": "Stop repeats", "answer": "Check the answer"}
 LARGE_TYPE = """<style>

@@ -10,9 +10,9 @@ from helpers.classroom.demo.playing import Playing
 from helpers.classroom.demo.switches import RECORDINGS, Switches
 from helpers.classroom.page import card, escape, raw_json, words
 from helpers.classroom.transcript import joined
-from helpers.models import Model
 from helpers.course import runtime
 from helpers.course.server import NOT_RECORDED
+from helpers.models import Model
 from helpers.tools import Proposal
 
 EVERYTHING = 10_000

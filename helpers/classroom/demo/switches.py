@@ -3,12 +3,13 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from helpers import connect
 from helpers.classroom.demo.shops import SHOPS
 from helpers.classroom.fault_menu import FAULTS, Fault
+from helpers.course import pin, recordings
 from helpers.loop import Guards
 from helpers.loop.turn import Event
-from helpers.models import Connection, Json, Model, Reply, ToolCall, connect
-from helpers.course import pin, recordings
+from helpers.models import Connection, Json, Model, Reply, ToolCall
 from helpers.tools import Call, Tool
 
 RECORDINGS, COURSE_LIVE, NO_FAULT = "Recordings", "Course model, live", "No fault"

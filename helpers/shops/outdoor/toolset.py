@@ -1,27 +1,20 @@
 """The outdoor shop's tools as the model sees them, and their results as a customer sees them."""
 
-import re
-from functools import partial
-from typing import Any
-
-from helpers.loop.evidence import CODE
-from helpers.loop.numbers import numbers_in, tidy
 from helpers.shops.money import written
-from helpers.shops.outdoor.chain import with_next_step
-from helpers.shops.outdoor.checks import check_answer
 from helpers.shops.outdoor.shop import Outdoor, Result
-from helpers.tools import Rejected, Tool
+from helpers.tools import Source, Tool, Toolset
 
+SYSTEM = (
+    "You are the assistant of a camping shop. Reply with tool calls. First search each category "
+    "that the customer needs. Then, if they want a total, total the products that fit, by id."
+)
 PRODUCT_ID = {"type": "string", "minLength": 1, "maxLength": 40}
+WHICH = Source("id", "Which product do you mean?")
 
 
-def tools(*, chain: bool = False) -> list[Tool]:
-    """`search_products`, `get_product_details` and `calculate_total`.
-
-    With `chain=True`, a search can tell the model to go on to a total: see chain.py.
-    """
+def tools() -> Toolset:
+    """`search_products`, `get_product_details` and `calculate_total`."""
     shop = Outdoor()
-    checks = (partial(check_answer, shop.products),)
     search = Tool(
         "search_products",
         "List the products in one category, with their ids and prices.",
@@ -43,21 +36,20 @@ def tools(*, chain: bool = False) -> list[Tool]:
             "required": ["category"],
         },
         shop.search_products,
-        check_source=_check_not_made_up,
+        sources={"max_price": Source("number", "What is your highest price?")},
         describe=_describe_search,
-        answer_checks=checks,
     )
     details = Tool(
         "get_product_details",
         "Get the price, weight and stock of one product.",
         {
             "type": "object",
-            "properties": {"product_id": {**PRODUCT_ID, "description": "An id, like 'P012'"}},
+            "properties": {"product_id": {**PRODUCT_ID, "description": "The product's id"}},
             "required": ["product_id"],
         },
         shop.get_product_details,
+        sources={"product_id": WHICH},
         describe=_describe_details,
-        answer_checks=checks,
     )
     total = Tool(
         "calculate_total",
@@ -67,7 +59,7 @@ def tools(*, chain: bool = False) -> list[Tool]:
             "properties": {
                 "product_ids": {
                     "type": "array",
-                    "description": "1 to 20 ids, like ['P012', 'P015']",
+                    "description": "The products' ids",
                     "items": PRODUCT_ID,
                     "minItems": 1,
                     "maxItems": 20,
@@ -83,20 +75,12 @@ def tools(*, chain: bool = False) -> list[Tool]:
             "required": ["product_ids"],
         },
         shop.calculate_total,
-        check_source=_check_not_made_up,
+        sources={"product_ids": WHICH, "discount_percent": Source("number", "What discount?")},
+        final=True,
         describe=_describe_total,
-        answer_checks=checks,
     )
-    return [with_next_step(search) if chain else search, details, total]
-
-
-def _check_not_made_up(heard: str, **arguments: Any) -> None:
-    """A model likes to fill in an optional number. One that nobody said changes the answer."""
-    text = re.sub(r"\bhalf\b", "50", CODE.sub(" ", tidy(heard)))
-    said = {float(number.value) for number in numbers_in(text)}
-    for name, harmless in (("max_price", None), ("discount_percent", 0)):
-        if arguments.get(name) not in {*said, None, harmless}:
-            raise Rejected(f"The customer did not give that {name}. Leave it out.", retry=True)
+    offer = "I can find tents, sleeping bags and backpacks, and total them."
+    return Toolset(instructions=SYSTEM, offer=offer).holding([search, details, total])
 
 
 def _line(product: Result) -> str:

@@ -1,10 +1,11 @@
-"""The shop's items, and the three ways to look for one."""
+"""The shop's items, and the ways to look for one."""
 
+import re
 from decimal import Decimal
 
 from .items import Item
 from .names import product_key, split_name
-from .near_misses import WordIndex, misspellings
+from .word_index import FILLER, WordIndex, misspellings
 
 
 class Shelf:
@@ -36,6 +37,24 @@ class Shelf:
             (size,) = packs
         return self.items[packs[size]] if size in packs else None
 
+    def search(self, text: str) -> list[Item]:
+        """Every item whose name has all these words, and this pack size if one is given."""
+        words, size = split_name(text)
+        products = self._words.holding_all(words) or self._run_together(product_key(words))
+        packs = (pack for product in products for pack in self._packs[product].items())
+        return [self.items[n] for n in sorted(n for pack, n in packs if size in ("", pack))]
+
+    def has_word(self, word: str) -> bool:
+        return word not in FILLER and len(word) > 2 and bool(self._words.holding(word))
+
+    def _run_together(self, key: str) -> set[str]:
+        """One word may be two in the name: "toordal"."""
+        if key in self._packs or len(key) < 4:
+            return {key} & self._packs.keys() - {""}
+        spaced = re.compile(rf"(?<!\S){' ?'.join(map(re.escape, key))}(?!\S)")
+        names = {p: self.items[min(self._packs[p].values())].name for p in self._packs if key in p}
+        return {p for p, name in names.items() if spaced.search(" ".join(split_name(name)[0]))}
+
     def sizes(self, name: str) -> list[Item]:
         """Every pack of the named product, in file order, whatever size the name gives."""
         packs, _ = self._look_up(name)
@@ -48,8 +67,7 @@ class Shelf:
             return []
         scores = self._words.closest(words, limit)
         # The name as a whole counts too, since "toordaal" shares no word with "toor dal".
-        for product, likeness in misspellings(product_key(words), list(self._packs)):
-            scores[product] = max(scores.get(product, 0), likeness * len(words))
+        scores |= dict.fromkeys(misspellings(product_key(words), list(self._packs)), len(words))
         ranked = sorted(
             (-score, len(product), pack != size, place)
             for product, score in scores.items()

@@ -115,13 +115,18 @@ class Ledger:
             db.execute("INSERT INTO transfers VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
             return self._log(db, entry, "proposed", effect)
 
-    def confirm(self, key: str, *, approver: str, dry_run: bool = True) -> Receipt:
-        """Say what a proposed transfer would do now. Only `dry_run=False` moves any stock."""
-        return self._decide(key, approver, "done" if dry_run is False else "dry run")
+    def confirm(
+        self, key: str, *, approver: str, dry_run: bool = True, shown: Transfer | None = None
+    ) -> Receipt:
+        """Say what a proposed transfer would do now. Only `dry_run=False` moves any stock.
 
-    def decline(self, key: str, *, approver: str) -> Receipt:
+        `shown` is what the approver saw. If the key now names another transfer, nothing happens.
+        """
+        return self._decide(key, approver, "done" if dry_run is False else "dry run", shown)
+
+    def decline(self, key: str, *, approver: str, shown: Transfer | None = None) -> Receipt:
         """Close a proposal for good, so that no later yes can revive it."""
-        return self._decide(key, approver, "declined")
+        return self._decide(key, approver, "declined", shown)
 
     def note_rejection(self, proposal: str, reason: str, *, asker: str) -> None:
         """Put on record a request that was stopped before it could be proposed."""
@@ -129,12 +134,12 @@ class Ledger:
         with transaction(self.path, write=True) as db:
             self._log(db, Entry("", asker, proposal), "rejected", reason)
 
-    def _decide(self, key: str, approver: str, outcome: str) -> Receipt:
+    def _decide(self, key: str, approver: str, outcome: str, shown: Transfer | None) -> Receipt:
         require_names(approver=approver, key=key)
         with transaction(self.path, write=True) as db:  # the stock, the key and the log, together
             filed = _filed(db, key)
-            if filed is None:
-                why = "Nothing was proposed under that key."
+            if filed is None or shown not in (None, filed.transfer):
+                why = f"{'That was not' if filed else 'Nothing was'} proposed under that key."
                 return self._log(db, Entry(key), "rejected", why, approver)
             if filed.state != "proposed":
                 return self._log(db, filed.entry, *filed.as_retry(), approver)

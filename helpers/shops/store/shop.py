@@ -1,7 +1,6 @@
 """What the store's read tools do. They refuse an unknown name themselves, gate or no gate."""
 
 import json
-import re
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -30,13 +29,6 @@ def count_at(stock: Stock, sku: str, store: str) -> int:
     require_known("product", sku, stock)
     require_known("store", store, stock[sku])
     return stock[sku][store]
-
-
-def require_quoted_order(heard: str, orderId: str) -> None:
-    """A guessed id may be a real one, and then the order is somebody else's."""
-    number = re.sub(r"\D", "", orderId)
-    if number not in re.findall(r"\d+", heard):
-        raise Rejected("Please give your order id. It is on your receipt.")
 
 
 class Store:

@@ -1,18 +1,15 @@
 """The store's tools as the model sees them, and their results as a customer sees them."""
 
-from difflib import get_close_matches
-from functools import partial
-from typing import Any
-
-from helpers.shops.store.checks import check_answer
 from helpers.shops.store.ledger import Ledger
-from helpers.shops.store.shop import Result, Store, no_such, require_quoted_order
+from helpers.shops.store.shop import Result, Store
 from helpers.shops.store.transfers import TransferDesk
-from helpers.tools import Call, Tool
+from helpers.tools import Source, Tool, Toolset
+from helpers.tools.tool import parameters
 
 SYSTEM = (
     "You are the assistant of an electronics chain. Look up stock and orders with the tools. "
-    "Never guess a count, an order id or a date."
+    "Never guess a count, an order id or a date. If a store has none of a product, find the "
+    "stores that have it."
 )
 ORDER_ID = {
     "type": "string",
@@ -22,9 +19,7 @@ ORDER_ID = {
 QTY = {"type": "integer", "description": "How many to move", "minimum": 1, "maximum": 100}
 
 
-def tools(
-    ledger: Ledger | None = None, *, asker: str = "", approver: str | None = None
-) -> list[Tool]:
+def tools(ledger: Ledger | None = None, *, asker: str = "", approver: str | None = None) -> Toolset:
     """Three read tools. With a ledger they read its stock, and `propose_transfer` joins them.
 
     `asker` and `approver` name, for the audit log, who is chatting and who answers the request
@@ -34,64 +29,58 @@ def tools(
     stock = shop.stock()
     skus, stores = list(stock), list(next(iter(stock.values())))
     sku, branch = {"type": "string", "enum": skus}, {"type": "string", "enum": stores}
-    checks = (partial(check_answer, skus, stores),)
-    explain = partial(_name_the_unknown, skus, stores)
+    product = Source("name", f"Which product do you mean: {', '.join(skus)}?")
+    place = Source("name", f"Which store do you mean: {', '.join(stores)}?")
     reads = [
         Tool(
             "check_inventory",
             "How many of a product one named store has.",
-            _parameters({"sku": sku, "storeId": branch}),
+            parameters({"sku": sku, "storeId": branch}),
             shop.check_inventory,
-            on_rejection=explain,
+            sources={"sku": product, "storeId": place},
             describe=_describe_count,
-            answer_checks=checks,
         ),
         Tool(
             "find_stores_with_stock",
-            "Which stores have a product. Use it when no store is named.",
-            _parameters({"sku": sku}),
+            "Which stores have a product.",
+            parameters({"sku": sku}),
             shop.find_stores_with_stock,
-            on_rejection=explain,
+            sources={"sku": product},
+            final=True,
             describe=_describe_stores,
-            answer_checks=checks,
         ),
         Tool(
             "get_order_status",
             "Where an order is, and when it will be ready.",
-            _parameters({"orderId": ORDER_ID}),
+            parameters({"orderId": ORDER_ID}),
             shop.get_order_status,
-            check_source=require_quoted_order,
+            sources={"orderId": Source("id", "Please give your order id, with its ORD-.")},
+            final=True,
             describe=_describe_order,
-            answer_checks=checks,
         ),
     ]
+    offer = "I can tell you which stores have a product, or where your order is."
+    toolset = Toolset(instructions=SYSTEM, offer=offer).holding(reads)
     if ledger is None:
-        return reads
+        return toolset
     desk = TransferDesk(ledger, asker, asker if approver is None else approver)
     transfer = Tool(
         "propose_transfer",
         "Move stock from one store to another.",
-        _parameters({"sku": sku, "from": branch, "to": branch, "qty": QTY}),
+        parameters({"sku": sku, "from": branch, "to": branch, "qty": QTY}),
         desk.propose_transfer,
         prepare=desk.prepare,
         on_rejection=desk.note_rejection,
+        sources={
+            "sku": product,
+            "from": place,
+            "to": place,
+            "qty": Source("number", "How many should be moved?"),
+        },
         describe=_describe_transfer,
-        answer_checks=checks,
+        final=True,
     )
-    return [*reads, transfer]
-
-
-def _parameters(fields: dict[str, Any]) -> dict[str, Any]:
-    return {"type": "object", "properties": fields, "required": list(fields)}
-
-
-def _name_the_unknown(skus: list[str], stores: list[str], call: Call) -> None:
-    """The gate's error is for the model. If it cannot recover, the customer needs one too."""
-    sent = call.arguments if isinstance(call.arguments, dict) else {}
-    for kind, field, known in (("product", "sku", skus), ("store", "storeId", stores)):
-        name = sent.get(field)
-        if isinstance(name, str) and not get_close_matches(name.upper(), known):  # not "tablets"
-            call.fact = no_such(kind, name, known)
+    return toolset + [transfer]
 
 
 def _describe_count(result: Result) -> str:

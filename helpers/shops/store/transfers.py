@@ -26,12 +26,14 @@ class TransferDesk:
             raise Rejected(proposed.detail)
 
         def perform() -> Result:
-            receipt = self.ledger.confirm(proposed.key, approver=self.approver, dry_run=False)
+            receipt = self.ledger.confirm(
+                proposed.key, approver=self.approver, dry_run=False, shown=transfer
+            )
             if receipt.outcome not in ("done", "already done"):
                 raise Rejected(f"Not done: it was {receipt.outcome}. {receipt.detail}".strip())
             return {"status": "transferred", **asked}
 
-        decline = partial(self.ledger.decline, proposed.key, approver=self.approver)
+        decline = partial(self.ledger.decline, proposed.key, approver=self.approver, shown=transfer)
         return Write(f"{transfer} ({proposed.detail})", perform, decline)
 
     def propose_transfer(self, **arguments: Any) -> Result:

@@ -1,0 +1,1 @@
+"""The checks on what a learner writes in each lesson."""
