@@ -7,9 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from helpers.shops.shopfile import Item, ShopFileError, read_shelf
-from helpers.shops.shopfile.source import MAX_BYTES, MAX_LINES
+from helpers.shops.shopfile.reader import MAX_BYTES, MAX_LINES
 
 HEADER = "item,price,qty\n"
+NOTES = "item,price,qty,notes\n"
 CLEAN = HEADER + "rice 5kg,380,14\ncafé 50g,1250.50,0\n"
 ITEMS = [Item("rice 5kg", Decimal(380), 14), Item("café 50g", Decimal("1250.50"), 0)]
 
@@ -18,9 +19,9 @@ ITEMS = [Item("rice 5kg", Decimal(380), 14), Item("café 50g", Decimal("1250.50"
 def read(tmp_path_factory):
     path = tmp_path_factory.mktemp("reading") / "shop.csv"
 
-    def read(content):
+    def read(content, part="items", **columns):
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_shelf(path).items
+        return getattr(read_shelf(path, columns), part)
 
     return read
 
@@ -42,9 +43,9 @@ def read(tmp_path_factory):
         "Stock, in rupees; March\n,,\n" + CLEAN.replace("14\n", "14\n\n , ,\n") + ",,\n",
         'The "best" shop\n"Price list\nfor March"\n' + CLEAN,
         "sep=;\nitem;price;qty\nrice 5kg;380,00;14\ncafé 50g;1.250,50;0\n",
-        ' QTY ,Name,Item,Price (₹)\n14,"a,\nb",rice 5kg,₹380\n0.0,,"café 50g","₹ 1,250.50"\n',
+        ' QTY ,Brand,Item,Price (₹)\n14,"a,\nb",rice 5kg,₹380\n0.0,,"café 50g","₹ 1,250.50"\n',
         "Product,Price,Quantity,Note\nrice 5kg,Rs. 380,14,new,\ncafé 50g,1250.50/-,0\n",
-        CLEAN + "Total,1630.50,14\n",
+        'item,price,qty,note,a,b\nrice 5kg,380,14,"new\nstock",5,20\ncafé 50g,1250.50,0\n',
     ],
 )
 def test_every_way_of_saving_gives_the_same_items(read, content):
@@ -52,7 +53,7 @@ def test_every_way_of_saving_gives_the_same_items(read, content):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-@pytest.mark.parametrize("name", ["चावल 5kg", "ચોખા", "€", "jalapeño", "Haldiram’s"])
+@pytest.mark.parametrize("name", ["चावल 5kg", "ચોખા", "€ pack", "jalapeño", "Haldiram’s"])
 def test_a_tiny_file_keeps_its_letters(read, name, encoding):
     text = f"item;price;qty\n{name};₹380;१४\n"
     assert read(text.encode(encoding)) == [Item(name, Decimal(380), 14)]
@@ -68,6 +69,7 @@ def test_a_tiny_file_keeps_its_letters(read, name, encoding):
         (HEADER + 'a,"Rs. 1,25,000.5",1', "125000.5"),
         (HEADER + 'a,"INR 1,250,000.50",1', "1250000.5"),
         (HEADER + "a,0.125,1", "0.125"),
+        (HEADER + 'a,"1,250",1\nb,0.125,1', "1250"),
         (HEADER + "a,1.250,1\nb,37.50,1", "1.25"),
         ("item;price;qty\na;1.250;1\nb;37,50;1", "1250"),
         ("item;price;qty\na;1\u00a0250,5;1", "1250.5"),
@@ -81,10 +83,10 @@ def test_prices(read, content, price):
     ("content", "message"),
     [
         ("Title\nitem,price\nrice,3\n", "row 2: .* no qty column"),
-        ("item,price,qty,Price\n", "row 1: more than one column .* price"),
+        ("item,price,qty,Price\n", "row 1: 'price' and 'Price' .* different headings"),
         (HEADER + "\nrice,,3", "row 3: the price is empty"),
         (HEADER + "rice,3", "row 2: the quantity is empty"),
-        (HEADER + ",3,3", "row 2: the item's name is empty"),
+        (HEADER + ",3,3", "row 2: the name '' is empty"),
         (HEADER + "rice,Rs. -3,3", "row 2: the price .* negative"),
         (HEADER + "rice,(3),3", "row 2: the price .* negative"),
         (HEADER + "rice,3,-3", "row 2: the quantity .* negative"),
@@ -106,6 +108,30 @@ def test_prices(read, content, price):
         ('item,price,qty,note\na,1,1,"x\ny"\nb,,2,\n', "row 3: the price is empty"),
         (HEADER + "ri\x1b[2Jce,3,3", r"row 2: the name 'ri\\x1b.* control character"),
         (HEADER + "r" * 201 + ",3,3", "row 2: .* over 200 characters"),
+        (HEADER + 'ghee,"2,450",6\ntea,"37,50",2', "row 2: .* could be 2.45 or 2450"),
+        ("item;price;qty\nghee;2,450;6\ntea;37,50;2", "row 2: .* could be 2.45 or 2450"),
+        (NOTES + "ghee 5l,2,450,6", "row 2: 2,450 could be one number"),
+        (NOTES + "rice,380,14,new\nghee 5l,₹2,450.50,6", "row 3: 2,450 could be one number"),
+        (NOTES + "rice,380,14,\ntea,37,50,16", "row 3: 37,50 could be one number"),
+        (NOTES + "matches,1250,1,200", "row 2: 1,200 could be one number"),
+        ("item,qty,price,supplier\nrice,14,380,\nghee,6,2,450", "row 3: 2,450 could be one"),
+        ("item,price,qty,reorder,notes\nghee,2,450,6,3", "row 2: 2,450 could be one number"),
+        (HEADER + 'rice 5kg,380,14\n",720,3\n', "row 3: .*ditto"),
+        (HEADER + 'rice 5kg,380,14\n",720,3\n",80,9\n', "row 3: .*ditto"),
+        (NOTES + 'a,1,1,new\nb,2,2,"\nc,3,3,"\n', "row 3: .*ditto"),
+        (HEADER + 'rice 5kg,380,14\n"""",720,3\n', "row 3: .*ditto"),
+        (HEADER + 'rice 5kg,380,14\n""" 10kg",720,3\n', "row 3: .*ditto"),
+        (HEADER + "rice 5kg,380,14\n-do- 10kg,720,3\n", "row 3: .*ditto"),
+        (HEADER + "rice 5kg,380,14\n〃,720,3\n", "row 3: .*ditto"),
+        ("Item,Price ($),Qty\nrice,5,1", "row 1: .* not in rupees"),
+        (CLEAN.encode() + "purée,5,1".encode("cp1252"), "row 3: .* wrong encoding"),
+        (HEADER + "caf\ufffd,5,1", "row 2: .* wrong encoding"),
+        (HEADER + "rice,380,5 kg", "row 2: the quantity '5 kg'"),
+        (HEADER + "eggs,7,2 dozen", "row 2: the quantity '2 dozen'"),
+        (HEADER + "milk,30,4\ncurd,40,6\nDairy Total,70,10", "row 4: .* total of the rows above"),
+        ("Item,Purchase Price,Qty\nrice,300,1", "row 1: there is no price column .* --column"),
+        ("Item,Price,Opening Stock,Sold\nrice,380,14,9", "row 1: there is no qty column"),
+        ("Item,Price,Stock In,Stock Out\nrice,380,14,9", "row 1: there is no qty column"),
         (HEADER, "no items"),
         ("rice,380,14\n", "no header"),
         ("", "is empty"),
@@ -118,6 +144,39 @@ def test_prices(read, content, price):
 def test_a_bad_file_gets_the_row_and_the_cause(read, content, message):
     with pytest.raises(ShopFileError, match=r"shop\.csv.*" + message):
         read(content)
+
+
+@pytest.mark.parametrize(
+    "total",
+    ["Total", "Sub Total", "Sub-total", "Total:", "TOTAL :", "Grand Total", "कुल", "कुल योग"],
+)
+def test_a_total_is_not_an_item(read, total):
+    assert read(CLEAN + f"{total},1630.50,14\n") == ITEMS
+    assert read(f"No.,item,price,qty\n1,rice 5kg,380,14\n{total},,380,14\n") == ITEMS[:1]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Colgate Total", "Total 10 shampoo", "कुल्फी", "Dove", "Do Bhai tea", "NESCAFÉ®", "555"],
+)
+def test_a_name_that_only_looks_odd_is_an_item(read, name):
+    assert read(CLEAN + f"{name},95,3\n")[2] == Item(name, 95, 3)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "item,price,qty,reorder level\npen,5,100,20",
+        "item,price,qty,sold\npen,5,100,20\nink,40,8,3",
+        "item,price,qty,gst\npen,5,100,18",
+        NOTES + "pen,5,100,blue",
+        NOTES + "pen,5.0,100.0,6",
+        "item;price;qty;notes\npen;5;100;6",
+        HEADER + "pen,5,100 pcs",
+    ],
+)
+def test_a_small_price_and_a_large_stock_are_two_numbers(read, content):
+    assert read(content)[0] == Item("pen", 5, 100)
 
 
 def test_a_bad_path_is_explained(tmp_path):

@@ -13,7 +13,7 @@ from filelock import FileLock
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from helpers.shops.shopfile import RowChanged, ShopFile, ShopFileError, read_shelf, saving
+from helpers.shops.shopfile import RowChanged, ShopFile, ShopFileError, read_shelf, shop_file
 
 CLEAN = b"item,price,qty\nrice 5kg,380,14\ntea 250g,130,11\n"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes and links")
@@ -43,7 +43,11 @@ def python(code, *arguments):
         ('item,note,qty,price\n"rice","é ""14"",\n14", "@" ,14\n', "1,400"),
         ('item\tprice\tqty\tnote\nrice\t1.250\t@.00\t5" é\n', "14"),
         ("item;price;qty\nrice;37,50;@\n", "2.000"),
-        ("item;price;qty\nrice;37,50;@\n", "2,000"),
+        (
+            "Particulars,Closing Balance,,\n,Quantity,Rate,Value\nrice,@ Kgs,14.00,196.00\n",
+            "14.000",
+        ),
+        ("Item,Rate,Stock,GST %\nrice,18,@.00 Nos,18\n", "18"),
     ],
 )
 def test_only_the_one_value_changes(shop, template, old, encoding):
@@ -77,12 +81,18 @@ def test_no_neighbouring_text_confuses_an_update(
     assert path.read_bytes() == saved(250)
 
 
-def test_an_update_never_changes_how_other_numbers_read(shop):
-    saved = b"item;price;qty\nrice;1,250;1,00,000\n"  # only the quantity shows what "," means
+def test_an_update_never_leaves_a_file_that_would_be_refused(shop):
+    saved = b"item,price,qty,notes\nrice,2500,1400,6\n"  # 15,6 could be a number with a comma
     shop.path.write_bytes(saved)
     with pytest.raises(ShopFileError, match="would not read the same"):
         set_rice(shop, 15)
     assert shop.path.read_bytes() == saved
+
+
+def test_only_the_chosen_column_is_updated(shop):
+    shop.path.write_bytes(b"Item,Rate,Stock,Closing Stock\nrice,14,14,14\n")
+    set_rice(ShopFile(shop.path, {"qty": "Closing Stock"}), 3)
+    assert shop.path.read_bytes() == b"Item,Rate,Stock,Closing Stock\nrice,14,14,3\n"
 
 
 def test_the_shelf_is_kept_until_the_file_changes(shop):
@@ -159,7 +169,7 @@ def test_a_refusal_by_the_system_loses_nothing(shop, monkeypatch, step, code, me
 
 
 def test_waiting_for_another_writer_has_an_end(shop, monkeypatch):
-    monkeypatch.setattr(saving, "LOCK_WAIT_SECONDS", 0)
+    monkeypatch.setattr(shop_file, "LOCK_WAIT_SECONDS", 0)
     lock = FileLock(shop.path.with_name(".shop.csv.lock"))
     with lock, pytest.raises(ShopFileError, match="another program"):
         set_rice(shop, 3)

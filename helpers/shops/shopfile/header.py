@@ -1,74 +1,155 @@
-"""Find a shop file's header, and with it the separator and the order of the columns."""
+"""Find a shop file's header, and say which column holds what."""
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from .errors import problem, quoted
 
-COLUMNS = ("item", "price", "qty")
-_HEADER_WITHIN = 50
-_MAX_COLUMNS = 16_384  # as in Excel
-_SEPARATORS = ",;\t|"
-_OTHER_HEADINGS = {
-    "item": ("items", "itemname", "product", "productname", "name"),
-    "price": ("pricers", "priceinr", "pricerupees", "unitprice"),
-    "qty": ("quantity", "stock"),
+# Headings are compared as `squashed` gives them. One unknown word rules a heading out, so that
+# "Purchase Price", "Minimum Stock" and "Item #" are never taken.
+_MADE_OF = "(?:{1})*(?:{0})(?:{0}|{1})*".format  # one or more main words, among any of the others
+WITH_TAX = "(inc|incl|includ(es?|ing)|inclusive(of)?|with|after)(all)?(gst|tax(es)?)|(gst|tax)incl"
+_LESS_TAX = "(ex|excl|excluding|exclusive(of)?|without|before|plus)(gst|tax(es)?)"
+_RUPEES = f"in|rs|inr|rupees|{WITH_TAX}(usive|uded)?|{_LESS_TAX}"
+_RATE = "(rate|%|percent|percentage|slab)*"
+_HEADINGS = {
+    "item": _MADE_OF("items?|products?|name|particulars|सामान|वस्तु|नाम", "stock|service|of|का"),
+    "price": "(item|product|closing(balance|stock)?)?"
+    + _MADE_OF("price|rate|sp|दाम|भाव|कीमत|मूल्य|दर", f"sales?|selling|retail|per|unit|{_RUPEES}"),
+    "qty": "(items?|product|closing|current|total|units)*((in|on)?"
+    "(qty|quantity|stock|inventory|closing|balance|available|hand|left|remaining|मात्रा|स्टॉक))+"
+    "(level|count|(in)?(units|nos|pcs))?",
+    "gst": f"(sales?)?(gst|tax|जीएसटी){_RATE}|rateof(gst|tax)%?",
 }
+_SECOND_BEST = {  # taken only when there is nothing better
+    "item": "(item|product)?(description|details)(ofgoods)?|विवरण",
+    "price": _MADE_OF("mrp|maximumretailprice", f"default|{_RUPEES}"),
+    "qty": "openingstockquantity",
+    "gst": f"igst{_RATE}",
+}
+_ABOUT_TAX = r"(?i)(?!.*(gstin|gst ?no|taxable|incl|excl|type|price)).*\b([ics]?gst|tax)"
+_UNDER_BAND = "((opening|closing)(balance|stock)?|inwards|outwards)(quantity|qty|rate|value)"
 
 
-class Layout(NamedTuple):
-    """Where the table is. `columns` holds the positions of item, price and qty."""
+@dataclass
+class Header:
+    """Where the table is. Columns count from 0."""
 
     separator: str
-    header_row: int
-    header_end: int  # the number of lines of text before the first row of items
-    width: int
-    columns: tuple[int, ...]
+    row: int  # its number in a spreadsheet
+    end: int  # the number of lines of text before the first row of items
+    headings: list[str]
+    item: int = 0
+    price: int = 0
+    qty: int = 0
+    gst: tuple[int, ...] = ()  # none, one, or CGST and SGST
+    with_tax: bool = False  # every price includes GST
+
+    def headed(self, pattern: str) -> list[int]:
+        return [at for at, h in enumerate(self.headings) if re.fullmatch(pattern, squashed(h))]
 
 
-def find_layout(path: Path, lines: list[str]) -> Layout:
-    """The header is the first row that names all three columns, under any separator."""
-    nearest: tuple[int, list[str], list[str]] = (0, [], list(COLUMNS))
-    for separator in _SEPARATORS:
-        for number, end, cells in _top_rows(lines, separator):
-            headings = [re.sub(r"[\W_]", "", cell.casefold()) for cell in cells]
-            places = {column: _places(column, headings) for column in COLUMNS}
-            missing = [column for column in COLUMNS if not places[column]]
-            if len(missing) < len(nearest[2]):
-                nearest = (number, cells, missing)
-            if missing:
-                continue
-            for column in COLUMNS:
-                if len(places[column]) > 1:
-                    cause = f"more than one column could be the {column} column."
-                    raise problem(path, f'{cause} Head just one of them "{column}".', number)
-            columns = tuple(places[column][0] for column in COLUMNS)
-            return Layout(separator, number, end, len(cells), columns)
-
-    number, cells, missing = nearest
-    if number:
-        cause = f"the header {quoted(', '.join(cells))} has no {' or '.join(missing)} column."
-        raise problem(path, f"{cause} It needs the headings item, price and qty.", number)
-    fix = 'Put the line "item,price,qty" at the top, and one item on each line below it.'
-    if not any(line.strip(_SEPARATORS + " \r\n") for line in lines):
-        raise problem(path, f"the file is empty. {fix}")
-    raise problem(path, f"there is no header in the first {_HEADER_WITHIN} rows. {fix}")
+def squashed(text: str) -> str:
+    """The words alone: "Sale Price (₹)*" is "salepricers"."""
+    return re.sub(r"[^\w#%\u0900-\u097f]|_", "", text.casefold().replace("₹", "rs"))
 
 
-def _top_rows(lines: list[str], separator: str) -> Iterator[tuple[int, int, list[str]]]:
+def find_header(path: Path, lines: list[str], chosen: Mapping[str, str]) -> Header:
+    """The first row that names an item, a price and a quantity, under any separator."""
+    if unknown := chosen.keys() - _HEADINGS.keys():
+        raise problem(
+            path, f"{quoted(min(unknown))} cannot be chosen. Use item, price, qty or gst."
+        )
+    cause = (
+        "there is no header in the first 50 rows" if any(map(str.strip, lines)) else "it is empty"
+    )
+    best, error = 0, problem(path, f'{cause}. Put the line "item,price,qty" at the top.')
+    for header in (each for separator in ",;\t|" for each in _top_rows(lines, separator)):
+        places = {role: _places(header, role, chosen.get(role)) for role in _HEADINGS}
+        missing = [
+            role
+            for role in places
+            if not places[role] and role in {"item", "price", "qty", *chosen}
+        ]
+        if not missing:
+            try:
+                return _settle(header, places, title="".join(lines[: header.end - 1]))
+            except ValueError as doubt:
+                raise problem(path, str(doubt), header.row) from None
+        if (found := sum(map(bool, places.values()))) > best:
+            wanted = " or ".join(chosen.get(role, role) for role in missing)
+            cause = (
+                f"there is no {wanted} column among {', '.join(map(quoted, header.headings[:30]))}."
+            )
+            fix = f"Add it, or name it with {_choose(missing[0], 'ITS HEADING')}."
+            best, error = found, problem(path, f"{cause} {fix}", header.row)
+    raise error
+
+
+def _top_rows(lines: list[str], separator: str) -> Iterator[Header]:
+    """Each row that could be the header, joined with the rows above as Tally spreads it out."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    try:
-        for number, cells in enumerate(islice(reader, _HEADER_WITHIN), 1):
-            yield number, reader.line_num, cells[:_MAX_COLUMNS]
-    except csv.Error:
-        return  # under the wrong separator, a quote mark can swallow the rest of the file
+    above: dict[int, str] = {}
+    with suppress(csv.Error):  # under the wrong separator, a quote mark can swallow the file
+        for row, cells in enumerate(islice(reader, 50), 1):
+            headings, band = [], ""  # a band, like "Closing Balance", spans the columns below it
+            for at, cell in enumerate(" ".join(cell.split())[:200] for cell in cells[:16_384]):
+                band = above.get(at) or band if at else ""
+                if band and cell and re.fullmatch(_UNDER_BAND, squashed(band + cell)):
+                    cell = f"{band} {cell}"
+                headings.append(cell or ("Particulars" if above.get(at) == "Particulars" else ""))
+            above = dict(enumerate(headings))
+            yield Header(separator, row, reader.line_num, headings)
 
 
-def _places(column: str, headings: list[str]) -> list[int]:
-    """Where a column could be. Its own name wins over any other heading for it."""
-    wanted = (column,) if column in headings else _OTHER_HEADINGS[column]
-    return [place for place, heading in enumerate(headings) if heading in wanted]
+def _places(header: Header, role: str, chosen: str | None) -> list[int]:
+    """Every column that could be meant."""
+    if chosen is not None:
+        return [at for at, h in enumerate(header.headings) if h.lower() == chosen.strip().lower()]
+    places = header.headed(_HEADINGS[role])
+    if not places or places == header.headed("rate(rs)?"):  # beside MRP, Rate may be the cost
+        places += header.headed(_SECOND_BEST[role])
+    return places
+
+
+def _settle(header: Header, places: dict[str, list[int]], title: str) -> Header:
+    """Give each job its one column. A ValueError says what is in doubt."""
+    for role, found in places.items():
+        if len(names := [header.headings[at] for at in found]) > 1:
+            same = len({name.lower() for name in names}) < len(names)
+            fix = "Give them different headings" if same else f"Choose with {_choose(role, *names)}"
+            raise ValueError(f"{' and '.join(map(quoted, names))} could each be the {role}. {fix}.")
+    (header.item,), (header.price,), (header.qty,), gst = places.values()
+    if len(used := {header.item, header.price, header.qty, *gst}) < 3 + len(gst):
+        raise ValueError("one column was chosen for two jobs. Choose a different one for each.")
+    price = header.headings[header.price]
+    if re.search(r"(?i)[$€£¥]|\b(usd|eur|gbp|aed|dollars?|euros?|paise)\b", price):
+        raise ValueError(f"{quoted(price)} is not in rupees. Give the prices in rupees.")
+    if not re.search(_LESS_TAX, squashed(price)):
+        header.with_tax = bool(re.search(f"{WITH_TAX}|mrp|maximumretail", squashed(price)))
+        if not header.with_tax and re.search(WITH_TAX, squashed(title)):
+            fix = 'Head the prices "Price incl. GST" or "Price excl. GST".'
+            raise ValueError(
+                f"the title speaks of including tax, but {quoted(price)} does not. {fix}"
+            )
+    halves = header.headed(f"cgst{_RATE}")[:1] + header.headed(f"(s|ut)gst{_RATE}")[:1]
+    by_halves = len(halves) == 2 and gst in ([], header.headed(_SECOND_BEST["gst"]))
+    header.gst = tuple(halves if by_halves else gst)
+    for at, heading in enumerate(() if header.gst or header.with_tax else header.headings):
+        if at not in used and re.match(_ABOUT_TAX, heading.replace("_", " ")):
+            fix = f'Add a "GST %" column, or use {_choose("gst", "ITS HEADING")}.'
+            raise ValueError(f"{quoted(heading)} is about tax, but is not a GST rate. {fix}")
+    return header
+
+
+def _choose(role: str, *headings: str) -> str:
+    """How to choose each heading, at the terminal and in Python."""
+    safe = [re.sub(r'[\x00-\x1f\x7f-\x9f"`\\]', "?", heading) for heading in headings]
+    options = " or ".join(f'--column {role}="{heading}"' for heading in safe)
+    in_python = " or ".join(f'columns={{"{role}": "{heading}"}}' for heading in safe)
+    return f"{options} (in Python, {in_python})"
