@@ -1,119 +1,114 @@
 """The plain code that lessons 01 to 03 write, kept here so that the next lesson can import it.
 
-It checks nothing, on purpose: the later lessons show what goes wrong. For real work, use
-`run_turn`. A test keeps this file the same as the cells in the notebooks.
+It validates nothing, on purpose: the later lessons show what goes wrong. For real work, use
+`run_turn`. A test keeps this file the same as the code in the notebooks.
 """
 
 import csv
 import json
 from collections.abc import Callable
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 
 import requests
 
+from helpers.classroom import read_json
 from helpers.models import Json
 from helpers.models.client import Connection
 from helpers.paths import data_file
-from helpers.shops.money import rounded
-
-Functions = dict[str, Callable[..., Json]]
 
 # From lesson 01
 
-with open(data_file("kirana.csv"), encoding="utf-8-sig") as file:
-    shop = {row["item"]: row for row in csv.DictReader(file)}
-
-logbook: list[str] = []
-
-
-def lookup_item(item: str) -> Json:
-    logbook.append("ran lookup_item")
-    price, left = float(shop[item]["price"]), int(shop[item]["qty"])
-    if left == 0:
-        return {"item": item, "price_rupees": price, "status": "sold out"}
-    return {"item": item, "price_rupees": price, "status": "in stock", "packs_left": left}
-
-
-item_schema = {"type": "string", "description": "Item name, like 'besan 500g' or 'jam'"}
-
-lookup_tool = {
+lookup_tool: Json = {
     "type": "function",
     "function": {
         "name": "lookup_item",
-        "description": "Check whether an item is in stock, and its price.",
+        "description": "Get the price and stock of one item.",
         "parameters": {
             "type": "object",
-            "properties": {"item": item_schema},
+            "properties": {"item": {"type": "string", "description": "Name and pack size"}},
             "required": ["item"],
+            "additionalProperties": False,
         },
     },
 }
 
+SYSTEM = "You work at a grocery shop. Use the tools for facts. Answer in one short sentence."
+
+
+def new_chat(question: str, system: str = SYSTEM) -> list[Json]:
+    return [{"role": "system", "content": system}, {"role": "user", "content": question}]
+
 
 def ask(llm: Connection, messages: list[Json], tools: list[Json]) -> Json:
-    logbook.append("posted to the model")
-    body = {"model": llm.model, "messages": messages, "tools": tools, "temperature": 0}
+    body = {"model": llm.model, "messages": messages, "tools": tools, **llm.options}
     response = requests.post(llm.url, headers=llm.headers, json=body, timeout=llm.timeout)
-    return llm.read(response)["choices"][0]["message"]
+    return read_json(llm, response)["choices"][0]["message"]
 
 
 # From lesson 02
 
-
-def run_call(call: Json, functions: Functions) -> Json:
-    try:
-        function = functions[call["function"]["name"]]
-        arguments = json.loads(call["function"]["arguments"])
-        return function(**arguments)
-    except Exception as error:
-        return {"error": type(error).__name__}
+with open(data_file("kirana.csv"), encoding="utf-8-sig") as file:
+    shop = {row["item"]: row for row in csv.DictReader(file)}
 
 
-def result_message(call: Json, result: Json) -> Json:
+def lookup_item(item: str) -> Json:
+    row = shop[item]
+    return {"item": item, "price_rupees": float(row["price"]), "packs_left": int(row["qty"])}
+
+
+def tool_message(call: Json, result: Json) -> Json:
     return {"role": "tool", "tool_call_id": call["id"], "content": json.dumps(result)}
 
 
 def run_loop(
     llm: Connection,
-    question: str,
+    messages: list[Json],
     tools: list[Json],
-    functions: Functions,
-    run: Callable[[Json, Functions], Json] = run_call,
-    max_posts: int = 4,
-) -> list[Json]:
-    messages = [{"role": "user", "content": question}]
-    for _ in range(max_posts):
+    run: Callable[[Json], Json],
+    max_steps: int = 5,
+) -> str | None:
+    for _ in range(max_steps):
         message = ask(llm, messages, tools)
         messages.append(message)
         if not message.get("tool_calls"):
-            return messages
+            return message["content"]
         for call in message["tool_calls"]:
-            messages.append(result_message(call, run(call, functions)))
-    print(f"Stopped with no answer: max_posts is {max_posts}.")
-    return messages
+            messages.append(tool_message(call, run(call)))
+    return None
 
 
 # From lesson 03
 
 
 def bill_total(item: str, qty: int) -> Json:
-    logbook.append("ran bill_total")
-    total = rounded(Decimal(shop[item]["price"]) * qty * Decimal("1.05"))
+    total = Decimal(shop[item]["price"]) * qty * Decimal("1.05")
+    total = total.quantize(Decimal("0.01"), ROUND_HALF_UP)
     return {"item": item, "qty": qty, "total_rupees": float(total)}
 
 
-qty_schema = {"type": "integer", "description": "How many packs", "minimum": 1, "maximum": 100}
-
-bill_tool = {
+bill_tool: Json = {
     "type": "function",
     "function": {
         "name": "bill_total",
-        "description": "Total cost of several packs, with 5% GST. Use it whenever the customer "
-        "says how many, as in 'What do 3 of them cost?'",
+        "description": "Get the total cost of a quantity of one item, with tax.",
         "parameters": {
             "type": "object",
-            "properties": {"item": item_schema, "qty": qty_schema},
+            "properties": {
+                "item": {"type": "string", "description": "Name and pack size"},
+                "qty": {"type": "integer", "minimum": 1, "maximum": 100},
+            },
             "required": ["item", "qty"],
+            "additionalProperties": False,
         },
     },
 }
+
+FUNCTIONS: dict[str, Callable[..., Json]] = {"lookup_item": lookup_item, "bill_total": bill_total}
+
+
+def run_call(call: Json, functions: dict[str, Callable[..., Json]] = FUNCTIONS) -> Json:
+    try:
+        function = functions[call["function"]["name"]]
+        return function(**json.loads(call["function"]["arguments"]))
+    except Exception as error:
+        return {"error": type(error).__name__}

@@ -23,6 +23,7 @@ TINTS = {
     "red": "220, 60, 60",
 }
 LONGEST_TEXT = 3000
+WRAP = "white-space: pre-wrap; word-break: break-word"  # even JSON with no spaces fits its box
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,12 +49,11 @@ def escape(value: object) -> str:
 
 
 def words(value: object) -> str:
-    return f'<div style="white-space: pre-wrap; word-wrap: break-word">{escape(value)}</div>'
+    return f'<div style="{WRAP}">{escape(value)}</div>'
 
 
 def code(value: object) -> str:
-    style = "font-family: monospace; white-space: pre-wrap; word-wrap: break-word"
-    return f'<div style="{style}">{escape(value)}</div>'
+    return f'<div style="font-family: monospace; {WRAP}">{escape(value)}</div>'
 
 
 def raw_json(value: Any, label: str = "raw JSON") -> str:
@@ -74,13 +74,17 @@ def card(tint: str, title: str, note: str, body: str, indent: bool = False) -> s
 
 
 def side_by_side(views: Mapping[str, View]) -> View:
-    """Views in columns, each under its heading."""
-    style = f"text-align: left; vertical-align: top; width: {100 // len(views)}%; font-size: 14px"
-    heads = "".join(f'<th style="{style}">{escape(title)}</th>' for title in views)
-    cells = "".join(f'<td style="{style}">{view.html}</td>' for view in views.values())
-    rows = f'<tr>{heads}</tr><tr style="background-color: transparent">{cells}</tr>'
+    """Views in columns, each under its heading. In a narrow window they go one below another."""
+    style = (
+        f"display: inline-block; vertical-align: top; width: {100 // len(views) - 2}%; "
+        "min-width: 260px; margin: 0 1% 8px 0"
+    )
+    columns = (
+        f'<div style="{style}"><b>{escape(title)}</b>{view.html}</div>'
+        for title, view in views.items()
+    )
     text = "\n\n".join(f"== {title}\n{view.text}" for title, view in views.items())
-    return View(f'<table style="width: 100%; table-layout: fixed">{rows}</table>', text)
+    return View(f"<div>{''.join(columns)}</div>", text)
 
 
 def table(rows: Iterable[Mapping[str, object]]) -> View:
@@ -89,11 +93,13 @@ def table(rows: Iterable[Mapping[str, object]]) -> View:
     columns = list(dict.fromkeys(name for row in rows for name in row))
     lines = [columns, *([str(row.get(name, "")) for name in columns] for row in rows)]
 
+    def cell(tag: str, text: str) -> str:
+        longest = min(12, max(map(len, text.split()), default=0))  # a short word is never split
+        style = f"text-align: left; vertical-align: top; min-width: {longest * 9}px; {WRAP}"
+        return f'<{tag} style="font-size: 14px; {style}">{escape(text)}</{tag}>'
+
     def line(tag: str, cells: list[str]) -> str:
-        style = "text-align: left; vertical-align: top; font-size: 14px; white-space: pre-wrap"
-        return (
-            "<tr>" + "".join(f'<{tag} style="{style}">{escape(c)}</{tag}>' for c in cells) + "</tr>"
-        )
+        return f"<tr>{''.join(cell(tag, text) for text in cells)}</tr>"
 
     body = "".join(line("td", cells) for cells in lines[1:])
     page = f"<table><thead>{line('th', columns)}</thead><tbody>{body}</tbody></table>"

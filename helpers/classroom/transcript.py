@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from helpers.classroom.page import View, card, code, raw_json, words
+from helpers.classroom.responses import StandIn
 from helpers.loop import Note, Turn
+from helpers.loop.choice import NO_TOOL
+from helpers.loop.telling import model_words
 from helpers.models import Json, Reply
 from helpers.tools import Call
 
@@ -43,7 +46,7 @@ class Entry:
 def transcript(conversation: Turn | list[Json], by: str = "", with_json: bool = False) -> View:
     """Draw a `Turn`, or a list of messages built by hand.
 
-    Messages do not say which model wrote them, so pass `by`, such as "smollm2-1.7b, recorded".
+    Messages do not say which model wrote them, so pass `by`, such as "smollm3-3b, recorded".
     """
     if isinstance(conversation, Turn):
         return joined(entries(conversation), with_json)
@@ -68,7 +71,7 @@ def entries(turn: Turn) -> list[Entry]:
             by = "scripted" if event.model == "script" else f"{event.model}, {event.source}"
             boxes.append(_from_model(event.as_message(), by, event.raw))
         elif isinstance(event, Note):
-            did = "refused that reply, and " + ("asked again" if event.reprompt else "stopped")
+            did = "did not accept that reply" + (", and asked again" if event.reprompt else "")
             boxes.append(Entry("red", "Your code", did, event.reprompt or event.problem))
         elif in_a_row <= MOST_CALLS_DRAWN:
             boxes.append(_from_call(event))
@@ -76,11 +79,14 @@ def entries(turn: Turn) -> list[Entry]:
             boxes.append(Entry("amber", "Your code", "skipped more calls, which are not drawn"))
     if turn.status != "running":
         tint = "blue" if turn.status == "answered" else "amber"
-        boxes.append(Entry(tint, "Customer", f"is shown (status: {turn.status})", turn.text))
+        whose = "the model's words" if model_words(turn) else "words written by code"
+        boxes.append(Entry(tint, "Customer", f"reads {whose} (status: {turn.status})", turn.text))
     return boxes
 
 
 def _from_call(call: Call) -> Entry:
+    if call.name == NO_TOOL.name:
+        return Entry("grey", "Your code", f"runs nothing: {call.name} means that no tool is needed")
     tint, did = OUTCOMES[call.outcome]
     repairs = "\n".join(f"Repaired: {repair}" for repair in call.repairs)
     raw = {"role": "tool", "tool_call_id": call.id, "content": call.content}
@@ -92,13 +98,15 @@ def _from_model(message: Json, by: str, raw: Any = None) -> Entry:
     lines = [f"{call['name']} {_as_text(call['arguments'])}" for call in calls[:MOST_CALLS_DRAWN]]
     if len(calls) > MOST_CALLS_DRAWN:
         lines.append(f"… and {len(calls) - MOST_CALLS_DRAWN} more")
-    did = {0: "says", 1: "asks for a tool"}.get(len(calls), f"asks for {len(calls)} tools")
+    did = {0: "says", 1: "sends a tool call"}.get(len(calls), f"sends {len(calls)} tool calls")
     said = message.get("content") or ("" if calls else "(nothing)")
     return Entry("purple", "Model", f"{did} ({by})", said, "\n".join(lines), raw or message)
 
 
 def _from_message(message: Json, conversation: list[Json], by: str) -> Entry:
     role, content = message["role"], str(message.get("content"))
+    if isinstance(message, StandIn):
+        return Entry("amber", "No model", "replied: this is an empty stand-in")
     if role == "assistant":
         return _from_model(message, by)
     if role == "tool":

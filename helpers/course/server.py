@@ -16,7 +16,10 @@ from helpers.models.client import MAX_REPLY_BYTES, SOURCE_HEADER
 from helpers.models.reply import Json, ModelError
 
 STREAM_TYPES = {"/v1/chat/completions": "text/event-stream", "/api/chat": "application/x-ndjson"}
-NOT_RECORDED = "This request has no recording: something in it differs from the lessons."
+NOT_RECORDED = (
+    "This request has no recording: something in it differs from the lessons.\n"
+    "To go back, undo your change (Ctrl+Z in the cell, or Cmd+Z on a Mac) and run from that cell."
+)
 
 
 class LoopbackServer(ThreadingHTTPServer):

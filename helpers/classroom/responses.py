@@ -1,0 +1,31 @@
+"""Reading the response to a request that a lesson posts by hand."""
+
+from typing import Any
+
+import requests
+
+from helpers.models import ModelError
+from helpers.models.client import SOURCE_HEADER, Connection
+
+
+class StandIn(dict[str, Any]):
+    """An empty assistant message that no model wrote. A transcript says so."""
+
+
+def read_json(llm: Connection, response: requests.Response) -> Any:
+    """Like `response.json()`, but a server's failure is raised in plain words.
+
+    A request with no recording is not a failure. It prints what to do, and gives a stand-in
+    reply, so that the cells after it still run.
+    """
+    try:
+        return llm.read(response)
+    except ModelError as error:
+        if response.status_code != 424 or SOURCE_HEADER not in response.headers:
+            raise
+        print(f"{error}\nNo model replied. An empty stand-in takes the place of the reply.")
+    llm.last_source = "no reply to the last request"
+    message = StandIn(role="assistant", content="")
+    if response.url == llm.native_url:
+        return {"message": message, "done": True, "done_reason": None}
+    return {"choices": [{"index": 0, "message": message, "finish_reason": None}]}
