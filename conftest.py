@@ -4,7 +4,7 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from helpers.paths import WORK_SETTING
+from helpers.paths import COPY, scratch_settings
 from tests.scripted_server import ScriptedServer
 
 # Whatever the user has set, tests and the kernels that they start use recordings only.
@@ -12,16 +12,15 @@ for name in [name for name in os.environ if name.startswith(("LLM_", "KIRANA_LAB
     del os.environ[name]
 os.environ["LLM_MODE"] = "recorded"
 
-# Nor do they write to anyone's work/ folder: each notebook and each test has an empty one.
+# Nor do they see a learner's copy or work/ folder: each notebook and test has an empty one.
+collect_ignore = [COPY, "work"]
 SCRATCH = TemporaryDirectory(prefix="kirana-lab-", ignore_cleanup_errors=True)
-os.environ[WORK_SETTING] = str(Path(SCRATCH.name, "work"))
+os.environ.update(scratch_settings(SCRATCH.name))
 
 
 @pytest.hookimpl(tryfirst=True)  # before nbval starts the notebook's kernel
 def pytest_runtest_setup(item):
-    os.environ[WORK_SETTING] = str(
-        Path(SCRATCH.name, item.path.parent.name, item.path.stem, "work")
-    )
+    os.environ.update(scratch_settings(Path(SCRATCH.name, item.path.parent.name, item.path.stem)))
 
 
 def pytest_unconfigure():
@@ -29,8 +28,9 @@ def pytest_unconfigure():
 
 
 @pytest.fixture(autouse=True)
-def _own_work_folder(tmp_path, monkeypatch):
-    monkeypatch.setenv(WORK_SETTING, str(tmp_path / "work"))
+def _own_folders(tmp_path, monkeypatch):
+    for setting in scratch_settings(tmp_path).items():
+        monkeypatch.setenv(*setting)
 
 
 @pytest.fixture

@@ -1,24 +1,28 @@
 """`kirana-lab ask`: the finished kirana assistant."""
 
 import json
-import sys
+from pathlib import Path
 
-from helpers.cli.terminal import show, tell
+from helpers import connect
+from helpers.cli.terminal import ask_permission, prompt, show, tell
 from helpers.loop import Turn, run_turn
 from helpers.loop.turn import Event
-from helpers.models import Connection, ModelError, connect
+from helpers.models import Connection, ModelError
+from helpers.paths import learners_course
 from helpers.shops import kirana
 from helpers.tools import Call, Proposal, Tool
 
 
-def ask(question: str | None, csv: str | None, writes: bool, as_json: bool) -> int:
+def ask(
+    question: str | None, csv: str | None, columns: list[str], writes: bool, as_json: bool
+) -> int:
     """Returns the exit status: 0 answered, 1 not answered, 2 bad usage or a bad file."""
     try:
         if writes and not csv:
             raise ValueError("--writes needs --csv FILE: name the shop file that it may change.")
         if as_json and question is None:
             raise ValueError("--json needs a question.")
-        tools = kirana.tools(csv, writes=writes)
+        tools = kirana.tools(shop_file(csv), writes=writes, columns=headings(columns))
         if question is None:
             return chat(connect(), tools)
         try:
@@ -30,6 +34,29 @@ def ask(question: str | None, csv: str | None, writes: bool, as_json: bool) -> i
         return 2
     show(json.dumps(turn.as_dict()) if as_json else turn.text)
     return 0 if turn.status == "answered" else 1
+
+
+def shop_file(csv: str | None) -> Path:
+    """Lessons print paths such as work/08_shop.csv, which must work in any terminal."""
+    if csv is None:
+        return learners_course() / "data" / "kirana.csv"
+    given, in_course = Path(csv), learners_course() / csv
+    if given.parts[:1] in [("work",), ("data",)] and not given.exists() and in_course.exists():
+        tell(f"[reading {in_course}]")
+        return in_course
+    return given
+
+
+def headings(columns: list[str]) -> dict[str, str]:
+    """["price=MRP"] as {"price": "MRP"}."""
+    chosen: dict[str, str] = {}
+    for column in columns:
+        role, _, heading = (part.strip() for part in column.partition("="))
+        if not role or not heading:
+            raise ValueError(f"--column needs the form price=MRP, not {column!r}.")
+        if chosen.setdefault(role, heading) != heading:
+            raise ValueError(f"--column gives {role} twice: {chosen[role]!r} and {heading!r}.")
+    return chosen
 
 
 def chat(model: Connection, tools: list[Tool]) -> int:
@@ -60,13 +87,7 @@ def progress(event: Event) -> None:
 
 
 def confirm(proposal: Proposal) -> str:
-    typed = prompt(f"The assistant wants to {proposal.summary}.\nType yes to allow it: ")
-    if not sys.stdin.isatty():
-        tell("")
+    typed = ask_permission(f"The assistant wants to {proposal.summary}.\nType yes to allow it: ")
+    if typed.strip() != "yes":
+        tell('Declined: only "yes" allows a change.')
     return typed
-
-
-def prompt(text: str) -> str:
-    """A line from standard input, or "" at its end."""
-    tell(text, end="")
-    return sys.stdin.readline()

@@ -3,12 +3,15 @@
 import sys
 from importlib.util import find_spec
 
+from helpers import connect
+from helpers.cli import own_copy
 from helpers.cli.terminal import show
-from helpers.loop import run_turn
-from helpers.models import ModelError, connect
 from helpers.course import pin, runtime
-from helpers.paths import data_file
+from helpers.loop import run_turn
+from helpers.models import ModelError
+from helpers.paths import SHIPPED, learners_course
 from helpers.shops import kirana
+from helpers.shops.shopfile import read_shelf
 
 QUESTION = "What do 4 rice 5kg cost?"  # a question that the lessons have recorded
 PACKAGES = ("jupyterlab", "ipykernel", "ipywidgets", "pandas", "matplotlib", "openai", "mcp")
@@ -21,17 +24,33 @@ def packages() -> str:
 
 
 def shop_file() -> str:
-    count = len(kirana.Kirana(data_file("kirana.csv")).file.shelf().items)
+    count = len(read_shelf(learners_course() / "data/kirana.csv").items)
     return f"{count} items in data/kirana.csv"
 
 
+def lesson_data() -> str:
+    """A recording is found by all that the model saw, and it saw prices and stock."""
+    if edited := [name for name in own_copy.edited_in(SHIPPED) if name.startswith("data/")]:
+        raise ValueError(
+            f"edited in {SHIPPED}, so lessons may miss their recordings: {', '.join(edited)}\n"
+            "Copy out what you want to keep, then run `git restore data` there. "
+            "If you have recorded the lessons again, commit the change."
+        )
+    ours, theirs = own_copy.files_in(SHIPPED), own_copy.files_in(learners_course())
+    if differ := [n for n in ours if n.startswith("data/") and theirs.get(n) != ours[n]]:
+        raise ValueError(
+            f"not the course's version, so lessons may miss their recordings: {', '.join(differ)}\n"
+            "Rename what you want to keep, and start the course again to get the original. "
+            "`kirana-lab ask --csv FILE` reads a shop file of your own."
+        )
+    return "as it was when the lessons were recorded"
+
+
 def recordings() -> str:
-    tools = [tool.schema for tool in kirana.tools()]
-    try:
-        connect(mode="recorded")([{"role": "user", "content": QUESTION}], tools)
-    except ModelError as error:
-        cause = str(error).splitlines()[0]
-        raise ValueError(f"{cause} Restore data/recordings, or get the course afresh.") from None
+    turn = run_turn(connect(mode="recorded"), kirana.tools(SHIPPED / "data/kirana.csv"), QUESTION)
+    if turn.status == "model_error":
+        cause = turn.text.splitlines()[0]
+        raise ValueError(f"{cause} Restore data/recordings, or get the course afresh.")
     return "replayed over HTTP"
 
 
@@ -52,8 +71,9 @@ def live_model() -> str:
 
 
 def doctor() -> int:
+    show(f"Checking {learners_course()}")
     problems = 0
-    for check in (packages, shop_file, recordings, live_model):
+    for check in (packages, shop_file, lesson_data, recordings, live_model):
         try:
             mark, said = "ok", check()
         except (ValueError, ModelError) as error:

@@ -1,45 +1,48 @@
 """`kirana-lab` with no command: open the course in JupyterLab."""
 
 import os
-import shutil
 import sys
-from pathlib import Path
+import sysconfig
 
+from helpers.cli.own_copy import copy_course
 from helpers.cli.terminal import tell
-from helpers.paths import IN_CHECKOUT, SHIPPED, course_folder
+from helpers.paths import SHIPPED, course_folder, is_checkout, learners_copy
 
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
 
 
-def copy_course(source: Path, target: Path) -> None:
-    """Copy what a learner edits, never over a file that is there. Recordings stay behind."""
-    for folder in ("notebooks", "data", "docs"):
-        for file in sorted((source / folder).rglob("*")):
-            place = target / file.relative_to(source)
-            left_behind = {"recordings", "__pycache__"} & set(file.relative_to(source).parts)
-            if file.is_file() and not left_behind and not os.path.lexists(place):
-                place.parent.mkdir(parents=True, exist_ok=True)
-                half_way = place.with_name(place.name + ".copying")
-                shutil.copyfile(file, half_way)
-                half_way.replace(place)
+def prepare_terminal() -> list[str]:
+    """Let JupyterLab's terminal find `kirana-lab` and this Python. Returns the server's flags."""
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    if os.name == "nt":
+        return []
+    # Unless it is told the shell, the server may start a login shell, which resets PATH.
+    shell = {"shell_command": [os.environ.get("SHELL") or "sh"]}
+    return [f"--ServerApp.terminado_settings={shell!r}"]
 
 
 def launch(flags: list[str]) -> int:
-    folder = course_folder()
-    if not IN_CHECKOUT:
-        folder = Path.cwd() / "kirana-lab" if folder == SHIPPED else folder
+    if "--author" in flags:
+        folder = next(filter(is_checkout, (course_folder(), SHIPPED)), None)
+        if folder is None:
+            tell("--author opens a checkout's own notebooks. Run it in a clone of the course.")
+            return 2
+    else:
+        folder = learners_copy()
         try:
             copy_course(SHIPPED, folder)
         except OSError as error:
-            tell(f"Could not copy the course to {folder}: {error}\nRun this in another folder.")
+            tell(f"Could not copy the course to {folder}: {error}")
+            tell("To keep your copy somewhere else, set KIRANA_LAB_COPY to a folder.")
             return 2
         tell(f"Your copy of the course is in {folder}")
     # Two things that JupyterLab would spend seconds on, and the course never uses: a grammar for
     # checking web addresses (jsonschema does without it), and a search for language servers.
     sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
-    quick = "--LanguageServerManager.autodetect=False"
+    ours = ["--LanguageServerManager.autodetect=False", *prepare_terminal()]
+    ours.append(f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}")
     from jupyterlab.labapp import LabApp
 
     os.chdir(folder)
-    LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}", quick, *flags])
+    LabApp.launch_instance([*ours, *(flag for flag in flags if flag != "--author")])
     return 0

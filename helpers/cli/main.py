@@ -10,12 +10,20 @@ from helpers.models import ModelError
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
         prog="kirana-lab",
-        description="With no command, opens the course. Other flags then go to JupyterLab.",
+        description="With no command, opens your copy of the course. Other flags go to JupyterLab.",
     )
+    top.add_argument("--author", action="store_true", help="open a checkout's own notebooks")
     commands = top.add_subparsers(dest="command")
     ask = commands.add_parser("ask", help="ask the kirana assistant")
     ask.add_argument("question", nargs="*", help="leave it out for a chat")
     ask.add_argument("--csv", metavar="FILE", help="your own shop file, with item, price and qty")
+    ask.add_argument(
+        "--column",
+        action="append",
+        default=[],
+        metavar="price=MRP",
+        help="the heading to read for item, price, qty or gst; may be repeated",
+    )
     ask.add_argument("--writes", action="store_true", help="add update_stock; needs --csv")
     ask.add_argument("--json", action="store_true", help="print the whole turn as one JSON object")
     model = commands.add_parser("model", help="install the course model")
@@ -39,7 +47,7 @@ def dispatch(arguments: list[str]) -> int:
         from helpers.cli.ask import ask
 
         question = " ".join(options.question) if options.question else None
-        return ask(question, options.csv, options.writes, options.json)
+        return ask(question, options.csv, options.column, options.writes, options.json)
     if options.command == "model":
         from helpers.cli.model import model
 

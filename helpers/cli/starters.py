@@ -11,6 +11,7 @@ from typing import Any
 import nbformat
 
 from helpers.cli.terminal import tell
+from helpers.files import replace
 
 SOLUTION = re.compile(r"(?ms)^( *)### BEGIN SOLUTION *$.*?^ *### END SOLUTION *$")
 STUB = r"\1# YOUR CODE HERE\n\1raise NotImplementedError"
@@ -45,7 +46,8 @@ def make_starter(solution: Any) -> Any:
 
 def fingerprint(notebook: Any) -> str:
     """Changes with what a person types, but not with running cells or adding empty ones."""
-    typed = [(cell.cell_type, cell.source) for cell in notebook.cells if cell.source.strip()]
+    cells = [(cell["cell_type"], "".join(cell["source"])) for cell in notebook["cells"]]
+    typed = [(kind, source) for kind, source in cells if source.strip()]
     return sha256(json.dumps(typed).encode()).hexdigest()[:16]
 
 
@@ -71,6 +73,6 @@ def with_starters(paths: list[Path]) -> list[Path]:
             continue
         starter = make_starter(nbformat.read(solution, as_version=4))
         if not path.exists() or fingerprint(nbformat.read(path, 4)) != fingerprint(starter):
-            path.write_text(nbformat.writes(starter) + "\n", "utf-8", newline="\n")
+            replace(path, f"{nbformat.writes(starter)}\n".encode())
         paths.append(path)
     return paths

@@ -10,29 +10,32 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from helpers.paths import SHIPPED
+from helpers.cli.own_copy import files_in, put
+from helpers.paths import SHIPPED, scratch_settings
 
 PANEL = "jupyterapp.shell.currentWidget"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
 def copy_of_course(folder):
-    for name in ("notebooks", "data", "docs"):
-        shutil.copytree(SHIPPED / name, folder / name, ignore=shutil.ignore_patterns("recordings"))
+    """The course with its saved outputs, as a clone has it."""
+    for name, data in files_in(SHIPPED).items():
+        put(folder / name, data)
     return folder
 
 
 @contextmanager
-def jupyter_lab(folder, dark=False, height=1000, **settings):
+def jupyter_lab(folder, dark=False, height=1000, module="jupyterlab", **settings):
     """A Lab on a private JupyterLab whose root is `folder`. Notebooks open untrusted."""
     from playwright.sync_api import sync_playwright
 
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
         _write_preferences(Path(scratch), dark)
         private = ("JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR", "JUPYTER_CONFIG_DIR")
-        environment = {**os.environ, **dict.fromkeys(private, scratch), **settings}
+        environment = {**os.environ, **dict.fromkeys(private, scratch)}
+        environment |= scratch_settings(folder) | settings
         flags = "--no-browser --allow-root --ip=127.0.0.1 --port=0 --LabApp.news_url=None"
-        command = [sys.executable, "-m", "jupyterlab", *flags.split()]
+        command = [sys.executable, "-m", module, *flags.split()]
         command.append("--LabApp.expose_app_in_browser=True")
         server = subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.DEVNULL)
         try:
