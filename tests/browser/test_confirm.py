@@ -1,49 +1,52 @@
-"""Exercise 08's type-yes box, in JupyterLab."""
+"""The type-yes box, in JupyterLab."""
 
 import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 
-from tests.browser.lab import copy_of_course, jupyter_lab
+from tests.browser.lab import jupyter_lab
 
-NOTEBOOK = "notebooks/solutions/08_exercise_dangerous_tool.ipynb"
-# The solution would refuse a second write anyway, so count the replies that reach it.
-COUNT_REPLIES = """
-def counted(path, *rest, real=honest.confirm_update):
-    with path.with_name("replies.txt").open("a", encoding="utf-8") as log:
-        log.write(rest[-1] + "\\n")
-    real(path, *rest)
+BOXES = """
+from functools import partial
+from helpers.classroom.confirm import ask_for_yes
 
-honest.confirm_update = counted
+def answer(name, typed):
+    with open("replies.txt", "a", encoding="utf-8") as log:
+        log.write(f"{name}: {typed}\\n")
+    return "Heard."
+
+for name in ("enter", "click", "edited", "left", "empty"):
+    ask_for_yes(f"box {name}", partial(answer, name))
 """
 
 
 @pytest.mark.slow
-def test_only_a_typed_yes_changes_the_file_and_only_once(tmp_path):
-    course = copy_of_course(tmp_path)
-    notebook = nbformat.read(course / NOTEBOOK, as_version=4)
-    notebook.cells.append(nbformat.v4.new_code_cell(COUNT_REPLIES))
-    nbformat.write(notebook, course / NOTEBOOK)
-    original = (course / "data/kirana.csv").read_bytes().replace(b"\r\n", b"\n")
-    working, replies = course / "work/solution_08_shop.csv", course / "work/replies.txt"
+def test_enter_or_send_passes_on_the_whole_reply_once_and_nothing_else_does(tmp_path):
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    notebook = new_notebook(cells=[new_code_cell(BOXES)], metadata=kernel)
+    nbformat.write(notebook, tmp_path / "boxes.ipynb")
 
-    with jupyter_lab(course, LLM_MODE="recorded") as lab:
+    with jupyter_lab(tmp_path) as lab:
 
-        def reply(typed, result):
-            lab.run_all()
-            assert lab.errors() == []
-            box = lab.page.locator(".widget-vbox", has=lab.page.get_by_placeholder("yes"))
-            assert "rice 5kg from 14 to 20" in box.inner_text()
-            assert working.read_bytes() == original
-            box.get_by_placeholder("yes").fill(typed)
-            box.get_by_role("button", name="Send").dblclick()
-            box.get_by_text(result).wait_for()
+        def box(name):
+            return lab.page.locator(".widget-vbox", has_text=f"box {name}")
 
-        lab.open(NOTEBOOK)
-        reply("yes please", "The file is unchanged")
-        assert working.read_bytes() == original
+        def types(name, keys):
+            box(name).get_by_role("textbox").press_sequentially(keys)
 
-        reply("yes", "The file changed")
-        assert working.read_bytes() == original.replace(b"rice 5kg,380,14", b"rice 5kg,380,20")
-        lab.run_all()  # by its end, the kernel has dealt with any second click
-        assert replies.read_text(encoding="utf-8").splitlines() == ["yes please", "yes"]
-    assert (course / "data/kirana.csv").read_bytes().replace(b"\r\n", b"\n") == original
+        lab.open("boxes.ipynb")
+        lab.run_all()
+        types("left", "yes")
+        types("edited", "yes")
+        types("enter", "yes\n")
+        box("enter").get_by_text("Heard.").wait_for()
+        box("edited").get_by_role("textbox").fill("yes please")
+        types("edited", "\n")
+        box("edited").get_by_text('You typed "yes please"').wait_for()
+        types("click", "yes")
+        box("click").get_by_role("button", name="Send").dblclick()
+        box("empty").get_by_role("button", name="Send").click()
+        box("empty").get_by_text("You typed nothing").wait_for()
+        assert lab.errors() == []
+    replies = (tmp_path / "replies.txt").read_text(encoding="utf-8").splitlines()
+    assert replies == ["enter: yes", "edited: yes please", "click: yes", "empty: "]
