@@ -1,5 +1,6 @@
 """`kirana-lab record`: record the replies that notebooks lack, then refresh their outputs."""
 
+import json
 import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,8 +12,10 @@ from nbclient.exceptions import CellExecutionError
 
 from helpers.cli.starters import with_starters
 from helpers.cli.terminal import tell
+from helpers.course import pin
 from helpers.course.recordings import USED_LOG
-from helpers.paths import WORK_SETTING, course_folder, data_file
+from helpers.files import replace
+from helpers.paths import course_folder, data_file, scratch_settings
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -30,8 +33,7 @@ def execute(path: Path, **settings: str) -> Any:
         notebook, timeout=None, record_timing=False, store_widget_state=False, coalesce_streams=True
     )
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        environment[WORK_SETTING] = str(Path(scratch, "work"))
-        return client.execute(cwd=str(path.parent), env=environment)
+        return client.execute(cwd=str(path.parent), env=environment | scratch_settings(scratch))
 
 
 def save(notebook: Any, path: Path) -> None:
@@ -43,9 +45,15 @@ def save(notebook: Any, path: Path) -> None:
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(WIDGET_VIEW, None)
-    half_way = path.with_suffix(".saving")
-    half_way.write_text(nbformat.writes(nbformat.from_dict(notebook)) + "\n", "utf-8", newline="\n")
-    half_way.replace(path)
+    replace(path, f"{nbformat.writes(nbformat.from_dict(notebook))}\n".encode())
+
+
+def is_course_models(recording: Path) -> bool:
+    """Only these are pruned: another model's may be the user's own, and cannot be made again."""
+    try:
+        return json.loads(recording.read_bytes())["model"] == pin.IDENTITY
+    except (ValueError, LookupError, TypeError):
+        return False
 
 
 def record(names: list[str], prune: bool) -> int:
@@ -74,8 +82,11 @@ def record(names: list[str], prune: bool) -> int:
                 return 1
         used = set(log.read_text(encoding="utf-8").split())
     if not names:
-        unused = [file for file in data_file("recordings").glob("*.json") if file.name not in used]
+        idle = [file for file in data_file("recordings").glob("*.json") if file.name not in used]
+        unused = list(filter(is_course_models, idle))
         for file in unused if prune else []:
             file.unlink()
         tell(f"{len(used)} recordings in use; {len(unused)} {'deleted' if prune else 'unused'}.")
+        if others := len(idle) - len(unused):
+            tell(f"{others} more are not this model's, and are kept.")
     return 0
