@@ -5,7 +5,7 @@ import re
 import signal
 import sys
 
-from helpers.cli.terminal import tell
+from helpers.cli.terminal import ask_permission, tell
 from helpers.course import install, keeper, runtime
 
 DOWNLOAD_REFUSED = 3  # an exit status of its own, so that a script can tell the two failures apart
@@ -15,6 +15,19 @@ def is_address(text: str) -> bool:
     """Given half an address, Ollama fills in its usual port, or listens on every network."""
     parts = re.fullmatch(r"([\w.-]+|\[[\w:]+\]):([0-9]{1,5})", text)
     return parts is not None and 0 < int(parts[2]) < 65536
+
+
+def offer_to_remove_old_model() -> None:
+    if not (others := install.other_models()):
+        return
+    names = ", ".join(f"{manifest.parent.name}:{manifest.name}" for manifest in others)
+    tell(f"{runtime.home()} holds a model that this course no longer uses ({names}).")
+    if not sys.stdin.isatty():  # a script must neither wait for a reply nor give one by accident
+        tell("It is kept. To be asked about deleting it, run this command at a terminal.")
+    elif ask_permission("Type yes to delete it, or press Enter to keep it: ").strip() == "yes":
+        tell(f"Deleted. That freed {install.remove_other_models() / 1e9:.1f} GB.")
+    else:
+        tell("It is kept.")
 
 
 def model(stop: bool, serve: str | None) -> int:
@@ -27,6 +40,8 @@ def model(stop: bool, serve: str | None) -> int:
         return 2
     try:
         if not (serve and runtime.installed()):  # a class's server may not write to its folder
+            if not serve:  # first, since the new model may need the space
+                offer_to_remove_old_model()
             install.install()
     except install.DownloadRefused as error:
         tell(str(error))

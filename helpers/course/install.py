@@ -29,23 +29,30 @@ def say(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
-def install() -> None:
-    home = runtime.home()
+@contextmanager
+def _changing(home: Path) -> Iterator[None]:
     try:
         home.mkdir(parents=True, exist_ok=True)
         with FileLock(home / "install.lock", timeout=0):
-            if not runtime.installed():
-                _check_space(home)
-                _install_ollama(home)
-                _convert(_download(home / "download"))
-                runtime.installed_marker().touch()
-            if (home / "download").exists():
-                _remove_unused_blobs(home / "models")
-                shutil.rmtree(home / "download")
+            yield
     except Timeout:
         raise ModelError("Another terminal is installing the course model. Let it end.") from None
     except OSError as error:
         raise ModelError(f"Could not install in {home}: {error}\n{INSTEAD}") from None
+
+
+def install() -> None:
+    home = runtime.home()
+    with _changing(home):
+        if not runtime.installed():
+            _remove_leftovers(home)
+            _check_space(home)
+            _install_ollama(home)
+            _convert(_download(home / "download"))
+            runtime.installed_marker().touch()
+        if (home / "download").exists():
+            _remove_unused_blobs(home / "models")
+            shutil.rmtree(home / "download")
     say(f"The course model is installed in {home}. It starts when a question needs it.")
 
 
@@ -57,10 +64,19 @@ def stop() -> None:
             pass
 
 
+def _remove_leftovers(home: Path) -> None:
+    """Delete what an interrupted try left and this one cannot use. Finished files stay."""
+    for weights in home.glob("download/*/config.json"):
+        if weights.parent.name != pin.REVISION:
+            shutil.rmtree(weights.parent)
+    for part in home.glob("download/**/*.incomplete"):  # each try starts a file afresh
+        part.unlink()
+    _remove_unused_blobs(home / "models")
+
+
 def _check_space(home: Path) -> None:
-    fetched = (home / "download").rglob("*")  # by an earlier try, and not needed twice
-    ours = sum(file.stat().st_size for file in fetched if file.is_file())
-    free = (shutil.disk_usage(home).free + ours) / 1e9
+    # What an earlier try fetched is not needed twice.
+    free = (shutil.disk_usage(home).free + _size(home / "download")) / 1e9
     if free < NEEDED_GB:
         raise ModelError(
             f"Installing needs {NEEDED_GB} GB for a few minutes, and {home} has {free:.1f} GB.\n"
@@ -98,6 +114,7 @@ def _install_ollama(home: Path) -> None:
 def _download(folder: Path) -> Path:
     from huggingface_hub import snapshot_download
 
+    weights = folder / pin.REVISION
     say(f"2 of 3: downloading {pin.REPOSITORY} (6.2 GB)")
     with _fetching("the model"):
         files = ["config.json", "tokenizer.json", "model*.safetensors"]
@@ -105,9 +122,9 @@ def _download(folder: Path) -> Path:
             pin.REPOSITORY,
             revision=pin.REVISION,
             allow_patterns=files,
-            local_dir=folder / "weights",
+            local_dir=weights,
         )
-    return folder / "weights"
+    return weights
 
 
 def _convert(weights: Path) -> None:
@@ -133,24 +150,35 @@ def _convert(weights: Path) -> None:
 
 def other_models() -> list[Path]:
     """The manifests of an earlier course model, which nothing runs any more."""
-    found = (runtime.home() / "models" / "manifests").glob("*/*/*/*")
-    return [m for m in found if m.parent.name != pin.NAME and f"{m.parent.name}:{m.name}" != pin.WEIGHTS]
+    found = sorted((runtime.home() / "models" / "manifests").glob("*/*/*/*"))
+    others = (m for m in found if m.parent.name != pin.NAME and not m.name.startswith("."))
+    return [m for m in others if f"{m.parent.name}:{m.name}" != pin.WEIGHTS]
 
 
-def remove_other_models() -> None:
-    with FileLock(runtime.home() / "install.lock"):
+def remove_other_models() -> int:
+    """Returns the number of bytes freed."""
+    home = runtime.home()
+    with _changing(home):
         stop()
-        markers = set(runtime.home().glob("*.installed")) - {runtime.installed_marker()}
-        for file in (*markers, *other_models()):
+        before = _size(home / "models")
+        for file in (
+            *set(home.glob("*.installed")) - {runtime.installed_marker()},
+            *other_models(),
+        ):
             file.unlink()
-        _remove_unused_blobs(runtime.home() / "models")
+        _remove_unused_blobs(home / "models")
+        return before - _size(home / "models")
+
+
+def _size(folder: Path) -> int:
+    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
 
 
 def _remove_unused_blobs(models: Path) -> None:
     """Delete the files that no model's manifest lists, such as those of an interrupted copy."""
     manifests = (file for file in (models / "manifests").rglob("*") if file.is_file())
-    listed = "".join(file.read_text(encoding="utf-8") for file in manifests)
-    for blob in (models / "blobs").iterdir():
+    listed = "".join(file.read_text("utf-8", "replace") for file in manifests)
+    for blob in models.glob("blobs/*"):
         if blob.is_dir():
             shutil.rmtree(blob)
         elif blob.name.replace("-", ":") not in listed:

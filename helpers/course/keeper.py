@@ -27,8 +27,10 @@ def launch(address: str) -> subprocess.Popen[bytes]:
         "OLLAMA_NO_CLOUD": "1",
         "OLLAMA_KEEP_ALIVE": "-1",
     }
-    flags = getattr(subprocess, "CREATE_NO_WINDOW", 0)
-    return subprocess.Popen([str(runtime.program()), "serve"], env=settings, creationflags=flags)
+    # No Windows flags: it shares our console, which is hidden, or under --serve gets Ctrl+C.
+    # Its log goes where our errors go. On Windows only streams that are named are handed on.
+    command = [str(runtime.program()), "serve"]
+    return subprocess.Popen(command, env=settings, stdin=subprocess.DEVNULL, stdout=2, stderr=2)
 
 
 def stop(ollama: subprocess.Popen[bytes], url: str) -> None:

@@ -15,8 +15,11 @@ from helpers.course import pin
 from helpers.models.reply import ModelError
 from helpers.paths import IN_CHECKOUT
 
-COMMAND = "python start.py" if IN_CHECKOUT else "kirana-lab"
-HOW = f"To install it (once, a 6.3 GB download), run this in a terminal:\n    {COMMAND} model"
+ELSEWHERE = " (or `python start.py model` in any other)" if IN_CHECKOUT else ""
+HOW = (
+    f"To install it (once, a 6.3 GB download), run this in JupyterLab's terminal{ELSEWHERE}:\n"
+    "    kirana-lab model"
+)
 
 direct = requests.Session()
 direct.trust_env = False  # the runtime is on this computer or this network: no proxy
@@ -72,7 +75,7 @@ def start() -> str:
         if time.monotonic() > deadline or (keeper and keeper.poll()):
             raise ModelError(
                 f"The course model did not start. The reason is in {home() / 'runtime.log'}.\n"
-                f"Run `{COMMAND} doctor`. Recorded lessons work without it."
+                "Run `kirana-lab doctor`. Recorded lessons work without it."
             )
         if keeper is None or keeper.poll() == 0:  # 0: another keeper holds the lock
             with open(home() / "runtime.log", "ab") as log:
@@ -106,7 +109,7 @@ def post(path: str, data: bytes) -> Iterator[requests.Response]:
         with direct.post(url + path, data=data, stream=True, timeout=(5, 900)) as response:
             yield response
     except requests.RequestException as error:
-        fix = "Check KIRANA_LAB_RUNTIME" if shared_url() else f"Ask again, or run `{COMMAND} model`"
+        fix = "Check KIRANA_LAB_RUNTIME" if shared_url() else "Ask again, or run `kirana-lab model`"
         raise ModelError(
             f"The course model did not answer ({type(error).__name__}). {fix}.\n"
             "Recorded lessons work without it."
