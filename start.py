@@ -1,6 +1,6 @@
 """Set up Kirana Lab and open it.
 
-python start.py         open the course in JupyterLab
+python start.py         open your copy of the course, ./kirana-lab/, in JupyterLab
 python start.py test    run the tests
 python start.py X ...   run `kirana-lab X ...` (model, doctor, ask, record)
 """
@@ -8,26 +8,51 @@ python start.py X ...   run `kirana-lab X ...` (model, doctor, ask, record)
 import os
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+HELP = "See docs/troubleshooting.md"
+
+
+def is_alive() -> bool:
+    """False once the Python behind .venv has been removed, or replaced by another version."""
+    probe = "from importlib.util import find_spec as f; assert f('pip') or f('uv')"
+    try:
+        return subprocess.run([str(PYTHON), "-I", "-c", probe], capture_output=True).returncode == 0
+    except OSError:
+        return False
 
 
 def set_up() -> None:
     """Make .venv and fill it, unless it already holds these requirements for this folder."""
-    stamp = VENV / "installed.txt"
-    wanted = os.fsencode(ROOT) + b"\n" + (ROOT / "requirements.txt").read_bytes()
-    if PYTHON.exists() and stamp.exists() and stamp.read_bytes() == wanted:
+    stamp, pins = VENV / "installed.txt", (ROOT / "requirements.txt").read_bytes()
+    wanted = os.fsencode(ROOT) + b"\n" + pins
+    if not is_alive():
+        make_venv()
+    elif stamp.exists() and stamp.read_bytes() == wanted:
         return
     print("Setting up Kirana Lab in .venv. This happens once.", file=sys.stderr)
-    venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
-    # uv installs the same pinned packages as pip, several times faster.
-    for step in ("pip install -q uv", "uv pip install -q -r requirements.txt"):
-        subprocess.run([str(PYTHON), "-m", *step.split()], cwd=ROOT, stdout=sys.stderr, check=True)
+    # uv installs the same pinned packages as pip, several times faster. It must be the pinned uv
+    # already, because Windows cannot replace a program while it runs.
+    uv = next(line for line in pins.decode().splitlines() if line.startswith("uv=="))
+    for step in (f"pip install -q {uv}", "uv pip install -q -r requirements.txt"):
+        command = [str(PYTHON), "-m", *step.split()]
+        if subprocess.run(command, cwd=ROOT, stdout=sys.stderr).returncode:
+            sys.exit(f"Set-up failed at `{step}`, which needs the internet. {HELP}")
     stamp.write_bytes(wanted)
+
+
+def make_venv() -> None:
+    if sysconfig.get_platform() == "win-arm64" and sys.version_info < (3, 12):
+        sys.exit("On Windows for Arm, Kirana Lab needs Python 3.12 or newer.")
+    ours = (VENV / "pyvenv.cfg").exists()  # a folder that is no environment is never emptied
+    if ours:
+        print("The Python in .venv no longer works, so .venv is being rebuilt.", file=sys.stderr)
+    venv.create(VENV, clear=ours, with_pip=True, symlinks=os.name != "nt")
 
 
 def main(arguments: list[str]) -> int:
@@ -35,8 +60,8 @@ def main(arguments: list[str]) -> int:
         sys.exit("Kirana Lab needs Python 3.11 or newer: see https://www.python.org/downloads/")
     try:
         set_up()
-    except (subprocess.CalledProcessError, OSError) as error:
-        sys.exit(f"Set-up failed: {error}\nIt needs the internet once. See docs/troubleshooting.md")
+    except (subprocess.CalledProcessError, OSError, ValueError) as error:
+        sys.exit(f"Set-up failed: could not make {VENV}: {error}\n{HELP}")
     if arguments[:1] == ["test"]:
         child = subprocess.Popen([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
     else:
