@@ -33,7 +33,7 @@ class Case:
 
     def run(self, llm: Connection) -> Turn:
         model = Streaming(llm) if self.stream else llm
-        return run_turn(model, kirana.tools(), self.question)
+        return run_turn(model, kirana.tools(), self.question, speaker="model")
 
 
 CASES = {

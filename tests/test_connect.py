@@ -40,7 +40,7 @@ def test_ollama_host_as_people_write_it(env, host, url):
     ("settings", "named"),
     [
         ({"LLM_MODE": "recoded"}, "LLM_MODE"),
-        ({"LLM_MODE": "recorded", "LLM_MODEL": "m"}, "Only the course model"),
+        ({"LLM_MODE": "recorded", "LLM_MODEL": "m"}, "has none of m"),
         ({"LLM_BASE_URL": "https://a.example/v1"}, "LLM_MODEL"),
         ({"LLM_BASE_URL": "a.example", "LLM_MODEL": "m"}, "must look like"),
         ({"LLM_BASE_URL": f"https://me:{KEY}@a.example", "LLM_MODEL": "m"}, "must look like"),
@@ -48,6 +48,8 @@ def test_ollama_host_as_people_write_it(env, host, url):
             {"LLM_BASE_URL": "http://a.example", "LLM_MODEL": "m", "LLM_API_KEY": f"{KEY}\nx"},
             "Copy",
         ),
+        ({"LLM_OPTIONS": "[1]"}, "LLM_OPTIONS"),
+        ({"LLM_API": "carrier pigeon"}, "LLM_API"),
         ({"LLM_TIMEOUT": "soon"}, "LLM_TIMEOUT"),
     ],
 )
@@ -83,4 +85,4 @@ def test_sampling_is_sent_in_each_formats_place(serve):
     server.connect("openai", temperature=None, seed=3)(HELLO)
     server.connect("ollama", seed=3)(HELLO)
     assert server.requests[0] == {"model": "scripted", "messages": HELLO, "seed": 3}
-    assert server.requests[1]["options"] == {"temperature": 0, "seed": 3}
+    assert server.requests[1]["options"] == {"seed": 3}

@@ -69,10 +69,9 @@ def test_a_recording_is_keyed_by_what_the_model_saw(old, new, same):
     assert (len(names) == 1) == same
 
 
-def test_another_template_means_other_recordings(monkeypatch):
-    before = recordings.file_name(PATH, REQUEST)
-    monkeypatch.setattr(pin, "IDENTITY", {**pin.IDENTITY, "template_sha256": "other"})
-    assert recordings.file_name(PATH, REQUEST) != before
+def test_another_template_means_other_recordings():
+    other = {**pin.IDENTITY, "template_sha256": "other"}
+    assert recordings.file_name(PATH, REQUEST, other) != recordings.file_name(PATH, REQUEST)
 
 
 def test_every_shipped_recording_is_named_for_its_own_request():
@@ -87,7 +86,7 @@ def test_every_shipped_recording_is_named_for_its_own_request():
 @pytest.mark.parametrize("mode", ["auto", "live", "recorded"])
 def test_with_no_recording_and_no_model_a_few_lines_give_the_command(course, mode):
     model = connect(mode=mode)
-    with pytest.raises(ModelError, match="python start.py model") as raised:
+    with pytest.raises(ModelError, match="(start.py|kirana-lab) model") as raised:
         model.read(requests.post(model.url, json=REQUEST, timeout=5))
     assert len(raised.value._render_traceback_()) <= 4
     assert run_turn(model, [], "Never recorded").status == "model_error"

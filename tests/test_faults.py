@@ -60,6 +60,7 @@ def edited(change, step):
 def assert_valid(request, api):
     """What a strict server demands of a conversation."""
     ids = []
+    assert "tool user" not in " ".join(message["role"] for message in request["messages"])
     for message in request["messages"]:
         assert None not in message.values()
         assert message["content"].strip() or message.get("tool_calls")
@@ -79,14 +80,15 @@ def assert_valid(request, api):
 def play(request, serve):
     """Run a turn against a script. `play.ran` lists the arguments that reached bill_total."""
 
-    def play(*steps, tools=None, timeout=5, **options):
+    def play(*steps, tools=None, timeout=5, question=QUESTION, **options):
         lookup, real = kirana.tools()
         spy = replace(
             real, function=lambda **given: play.ran.append(given) or real.function(**given)
         )
         play.ran, play.server = [], serve(script(*steps))
         model = play.server.connect(request.param, timeout=timeout)
-        turn = run_turn(model, tools or [lookup, spy], QUESTION, **options)
+        tools = tools or kirana.tools().holding([lookup, spy])
+        turn = run_turn(model, tools, question, **{"speaker": "model", **options})
         for sent in play.server.requests:
             assert_valid(sent, request.param)
         json.dumps(turn.as_dict(), allow_nan=False)
@@ -104,7 +106,7 @@ def play(request, serve):
         json.dumps(json.dumps(GOOD)),
     ],
 )
-def test_a_lossless_slip_is_repaired_and_shown(play, arguments):
+def test_a_lossless_mistake_is_repaired_and_shown(play, arguments):
     turn = play(bill(arguments), says(ANSWER))
     assert (turn.answer, play.ran) == (ANSWER, [GOOD])
     assert type(play.ran[0]["qty"]) is int
@@ -119,13 +121,13 @@ def test_a_lossless_slip_is_repaired_and_shown(play, arguments):
             for qty in (True, "four", -5, 0, 101, 4.7, "4.7", None, [4])
         ],
         *[({**GOOD, "qty": qty}, "qty") for qty in (10**30, 1e308, "4 packs", "", "0x4", "1e1")],
-        ({"item": "rice 5kg"}, "qty"),
+        *[(nothing, "qty") for nothing in ({"item": "rice 5kg"}, "", None)],
         ({**GOOD, "discount": 50}, "discount"),
         ({**GOOD, "item": ["rice 5kg"]}, "item"),
         ({**GOOD, "item": ""}, "item"),
         ({**GOOD, "item": "x" * 5000}, "item"),
         ({**GOOD, "item": "x" * 50000}, "too long"),
-        *[(text, "JSON") for text in ("", None, "null", [4], "[4]", "rice", "{'qty': 4}", 7)],
+        *[(text, "JSON") for text in ("null", [4], "[4]", "rice", "{'qty': 4}", 7)],
         ('{"item": "rice 5kg", "qty": 1', "JSON"),
         ('{"item": "rice 5kg", "qty": NaN}', "JSON"),
         ('{"item": "rice 5kg", "qty": 4, "qty": 9}', "JSON"),
@@ -171,7 +173,7 @@ def test_a_call_in_a_cut_off_reply_never_runs_even_if_its_json_was_closed(play):
         "",
         " \n",
         "That is 1720 rupees.",
-        "ok " * 5000,
+        "ok " * 9000,
     ],
     ids=lambda text: text[:20],
 )
@@ -210,14 +212,14 @@ def test_the_same_call_for_ever_runs_once(play):
 
 
 def test_new_calls_for_ever_stop_at_the_step_limit(play):
-    turn = play(*[bill({**GOOD, "qty": qty}) for qty in range(1, 14)])
+    turn = play(*[{"calls": [("lookup_item", {"item": "x" * n})]} for n in range(1, 30)])
     assert (turn.status, len(play.server.requests)) == ("step_limit", Limits().steps)
 
 
 def test_200_calls_are_bounded_and_each_gets_a_result(play):
     calls = [("bill_total", {**GOOD, "qty": n % 14 + 1}) for n in range(200)]
-    turn = play({"calls": calls}, says("4 rice 5kg cost 1596 rupees."))
-    assert (turn.status, len(turn.calls), len(play.ran)) == ("answered", 200, 8)
+    turn = play({"calls": calls}, says(ANSWER), question=f"rice 5kg: {[*range(15)]}")
+    assert (turn.status, len(turn.calls), len(play.ran)) == ("answered", 200, 14)
 
 
 def test_calls_run_whatever_the_finish_reason(play):
@@ -240,7 +242,7 @@ def test_unknown_fields_go_back_as_they_came(play):
         return body
 
     play(step, says(ANSWER))
-    sent = play.server.requests[1]["messages"][1]
+    sent = play.server.requests[1]["messages"][2]
     assert set(sent) == {"role", "content", "tool_calls", "reasoning_content"}
     assert sent["tool_calls"][0]["extra_content"] == {"signature": "s"}
 
@@ -320,13 +322,13 @@ def circular():
 @pytest.mark.parametrize(
     ("function", "said"),
     [
-        (lambda: {}["price"], "KeyError"),
-        (lambda: len(1), "TypeError"),
-        (lambda: sys.exit(1), "SystemExit"),
+        (lambda: {}["price"], "The tool failed."),
+        (lambda: len(1), "The tool failed."),
+        (lambda: sys.exit(1), "The tool failed."),
         (lambda: threading.Event().wait(5), "no result within"),
-        (lambda: "x" * 10**6, "over 4000"),
-        (lambda: float("nan"), "cannot be used"),
-        (circular, "cannot be used"),
+        (lambda: "x" * 10**6, "over 20000"),
+        (lambda: float("nan"), "The tool failed."),
+        (circular, "The tool failed."),
     ],
 )
 def test_a_broken_tool_is_a_failed_result_and_no_evidence(play, function, said):
@@ -340,3 +342,32 @@ def test_a_decimal_result_is_a_number(play):
     tools = [Tool("price", "A price.", NOTHING, lambda: {"total": Decimal("1596.00")})]
     turn = play({"calls": [("price", {})]}, says(ANSWER), tools=tools)
     assert (turn.answer, turn.calls[0].content) == (ANSWER, '{"total": 1596}')
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        says("That is 1720 rupees."),
+        says(""),
+        bill("{"),
+        bill({**GOOD, "qty": 5}),
+        bill({**GOOD, "qty": 1}, reason="length"),
+        {"calls": [("make_tea", {})]},
+    ],
+)
+def test_when_code_speaks_the_next_call_is_required(play, first):
+    turn = play(first, bill(), speaker="code")
+    assert (turn.answer, play.ran) == ("4 x rice 5kg at 380: 1596 rupees, with 5% GST.", [GOOD])
+    second = play.server.requests[1]
+    assert second["tool_choice"] == "required"
+    assert second["tools"][-1]["function"]["name"] == "no_tool"
+
+
+def test_on_ollama_a_schema_forces_the_calls_but_leaves_the_bounds_to_the_gate(serve):
+    calls = [{"name": "bill_total", "arguments": {**GOOD, "qty": 150}}]
+    server = serve(script(says(json.dumps(calls))))
+    turn = run_turn(server.connect("ollama"), kirana.tools(), "150 rice 5kg")
+    choices = [each["properties"] for each in server.requests[0]["format"]["items"]["anyOf"]]
+    assert [each["name"]["const"] for each in choices] == ["lookup_item", "bill_total", "no_tool"]
+    assert choices[1]["arguments"]["properties"]["qty"] == {"type": "integer"}
+    assert "from 1 to 100, not 150" in turn.text

@@ -31,7 +31,8 @@ def test_several_kernels_start_one_runtime_and_it_stops_when_told():
 
 
 @pytest.mark.parametrize("api", ["openai", "ollama"])
-def test_an_unrecorded_question_gets_a_live_checked_answer(api):
-    turn = run_turn(connect(mode="auto", api=api), kirana.tools(), "What do 7 sugar 1kg cost?")
+def test_an_unrecorded_basket_gets_one_right_total(api):
+    basket = "7 sugar, 2 salt and 3 milk please"
+    turn = run_turn(connect(mode="auto", api=api), kirana.tools(), basket)
     assert {reply.source for reply in turn.replies} == {"live"}
-    assert turn.status == "answered" and "352.8" in turn.answer
+    assert turn.status == "answered" and turn.answer.endswith("490.35 rupees.")

@@ -1,14 +1,13 @@
 """What must hold for any input. The examples are seeded, so every run tries the same ones."""
 
 import json
-from contextlib import suppress
 from dataclasses import replace
 
 import jsonschema
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from helpers import Guards, ModelError, Scripted, Tool, ToolCall, run_turn
+from helpers import Guards, ModelError, Reply, Scripted, Tool, ToolCall, run_turn
 from helpers.models import wire
 from helpers.shops import kirana
 from helpers.tools import Counter
@@ -26,22 +25,39 @@ any_json = st.recursive(
     max_leaves=6,
 )
 function = st.fixed_dictionaries({"name": st.just("bill_total") | plain, "arguments": any_json})
-call = st.fixed_dictionaries({"function": function | any_json, "id": plain})
-message = st.fixed_dictionaries(
-    {"content": any_json, "tool_calls": st.lists(call, max_size=2) | plain}
-)
-bodies = any_json | message.map(lambda m: {"message": m, "choices": [{"message": m}]})
+call = st.fixed_dictionaries({"function": function, "id": plain})
+
+
+def in_both_formats(content, calls):
+    message = st.fixed_dictionaries({"content": content, "tool_calls": calls})
+    return message.map(lambda m: {"message": m, "choices": [{"message": m}]})
+
+
+APIS = st.sampled_from(["openai", "ollama"])
 
 
 @seeded
-@given(bodies, st.sampled_from(["openai", "ollama"]))
-def test_no_json_body_crashes_the_parsers_or_the_loop(body, api):
-    wire.error_in(body)
-    with suppress(ModelError):
-        turn = run_turn(Scripted(wire.read_reply(api, body)), TOOLS, "Any rice?")
-        assert turn.text.encode()
-        json.dumps(turn.as_dict(), allow_nan=False)
-        json.dumps(wire.write_request(api, "m", turn.messages, [], "auto", {}))
+@given(any_json | in_both_formats(any_json, st.lists(call | any_json, max_size=2) | plain), APIS)
+def test_any_json_body_is_a_reply_or_a_model_error(body, api):
+    assert isinstance(wire.error_in(body), str | None)
+    try:
+        outcome = wire.read_reply(api, body)
+    except ModelError as error:
+        outcome = error
+    assert isinstance(outcome, Reply | ModelError)
+
+
+@seeded
+@given(
+    in_both_formats(st.none() | st.text(max_size=9), st.lists(call, max_size=2)),
+    APIS,
+    st.sampled_from(["code", "model"]),
+)
+def test_any_reply_ends_in_words_and_a_conversation_that_can_be_sent(body, api, speaker):
+    turn = run_turn(Scripted(wire.read_reply(api, body)), TOOLS, "Any rice?", speaker=speaker)
+    assert turn.text.encode() and turn.status != "running"
+    json.dumps(turn.as_dict(), allow_nan=False)
+    json.dumps(wire.write_request(api, "m", turn.messages, [], "auto", {}), allow_nan=False)
 
 
 nearly = (
@@ -109,10 +125,14 @@ phrases = st.lists(
     phrases.map(" ".join),
     st.sampled_from(["rice", "toor dal", "(", "4 rice"]),
 )
-def test_no_wording_crashes_the_answer_checks(question, answer, item):
+def test_no_wording_crashes_a_turn_and_code_never_repeats_the_models(question, answer, item):
     calls = [
         ToolCall("lookup_item", {"item": item}),
         ToolCall("bill_total", {"item": item, "qty": 4}),
     ]
-    turn = run_turn(Scripted(calls, answer), TOOLS, "So " + question)
-    assert turn.status in ("answered", "unverified")
+    code, model = (
+        run_turn(Scripted(calls, f"MINE {answer}"), TOOLS, f"So {question}", speaker=speaker)
+        for speaker in ("code", "model")
+    )
+    assert code.text and "MINE" not in code.text
+    assert ("MINE" in model.text) == (model.status == "answered")

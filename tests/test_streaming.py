@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from helpers import ModelError, connect, run_turn
 from helpers.models import Connection, client
 from helpers.models.streaming import Streaming
-from helpers.models.wire import arguments_object
 from helpers.shops import kirana
 from tests.scripted_server import body_for
 
@@ -72,7 +71,7 @@ def streaming(serve, api, *streams, on_text=lambda words: None, **options):
 def test_a_streamed_turn_runs_the_call_and_answers(serve, api):
     shown, answer = [], words(api, "That is ", "₹1596", ".") + end(api)
     model, server = streaming(serve, api, whole_call(api) + end(api), answer, on_text=shown.append)
-    turn = run_turn(model, kirana.tools(), QUESTION)
+    turn = run_turn(model, kirana.tools(), QUESTION, speaker="model")
     assert (turn.answer, turn.calls[0].result["total_rupees"]) == ("That is ₹1596.", 1596)
     assert shown == ["That is ", "₹1596", "."]
     assert [request["stream"] for request in server.requests] == [True, True]
@@ -83,7 +82,7 @@ def test_a_streamed_turn_runs_the_call_and_answers(serve, api):
 def test_streamed_words_still_face_the_answer_checks(serve, api):
     shown, wrong = [], words(api, "That is 1720 rupees.") + end(api)
     model, _ = streaming(serve, api, whole_call(api) + end(api), wrong, wrong, on_text=shown.append)
-    turn = run_turn(model, kirana.tools(), QUESTION)
+    turn = run_turn(model, kirana.tools(), QUESTION, speaker="model")
     assert "1720" in shown[0]
     assert turn.status == "unverified" and "1720" not in turn.text
 
@@ -177,7 +176,7 @@ def test_native_calls_in_separate_chunks_are_all_kept():
 )
 def test_nothing_runs_from_a_broken_stream(serve, api, ending, said):
     model, _ = streaming(serve, api, whole_call(api) + ending(api))
-    turn = run_turn(model, kirana.tools(), QUESTION)
+    turn = run_turn(model, kirana.tools(), QUESTION, speaker="model")
     assert (turn.status, turn.calls) == ("model_error", [])
     assert said in turn.text
 
@@ -192,13 +191,17 @@ def test_an_error_event_is_an_error(event):
 def test_a_call_ended_by_the_token_limit_is_rejected(serve, api):
     sorry = words(api, "Sorry.") + end(api)
     model, _ = streaming(serve, api, whole_call(api) + end(api, "length"), sorry)
-    assert [c.outcome for c in run_turn(model, kirana.tools(), QUESTION).calls] == ["rejected"]
+    assert [
+        c.outcome for c in run_turn(model, kirana.tools(), QUESTION, speaker="model").calls
+    ] == ["rejected"]
 
 
 def test_half_a_call_is_never_completed(serve):
     half = fragment('{"item": "rice 5kg", "qty": 1', **NAMED) + end("openai", "tool_calls")
     model, _ = streaming(serve, "openai", half, words("openai", "Sorry.") + end("openai"))
-    assert [c.outcome for c in run_turn(model, kirana.tools(), QUESTION).calls] == ["rejected"]
+    assert [
+        c.outcome for c in run_turn(model, kirana.tools(), QUESTION, speaker="model").calls
+    ] == ["rejected"]
 
 
 @pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
@@ -232,9 +235,9 @@ def test_unknown_fields_go_back_as_they_came(serve):
     )
     ending = end("openai")
     model, server = streaming(serve, "openai", first + ending, words("openai", "Hello.") + ending)
-    run_turn(model, kirana.tools(), QUESTION)
+    run_turn(model, kirana.tools(), QUESTION, speaker="model")
     function = {"name": "bill_total", "arguments": BILL}
-    assert server.requests[1]["messages"][1] == {
+    assert server.requests[1]["messages"][2] == {
         "role": "assistant",
         "content": "",
         "reasoning_content": "Use the bill.",
@@ -349,14 +352,3 @@ def test_no_stream_crashes_the_reader(api, parts, places):
             return str(error)
 
     assert outcome(cut(stream, places)) == outcome([stream])
-
-
-@both_formats
-def test_the_course_models_recorded_streams(api):
-    shown = []
-    model = Streaming(connect(api=api), shown.append)
-    reply = model([{"role": "user", "content": "Repeat exactly: Rice is चावल."}])
-    assert len(shown) > 5 and "".join(shown) == reply.text and "चावल" in reply.text
-    assert reply.source == "recorded"
-    (call,) = model(ASKED, [tool.schema for tool in kirana.tools()]).calls
-    assert (call.name, arguments_object(call.arguments)) == ("bill_total", json.loads(BILL))

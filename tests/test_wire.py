@@ -30,7 +30,7 @@ def test_a_reply_that_the_server_stopped_is_no_answer(serve, reason):
     ("said", "fix"),
     [
         ("This model's maximum context length is 4096 tokens.", "larger context"),
-        ("Unsupported value: 'temperature' does not support 0.", "temperature=None"),
+        ("Unsupported value: 'temperature' does not support 0.", "LLM_OPTIONS"),
         ("tiny does not support tools", "supports tools"),
     ],
 )

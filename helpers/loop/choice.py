@@ -10,7 +10,7 @@ from ..tools import Call, Limits, Tool
 # When a call is required, the model still needs a way to say that none fits.
 NO_TOOL = Tool(
     "no_tool",
-    "Call this when no other tool is needed, or when everything that was asked has been done.",
+    "For small talk, or when all that was asked is done.",
     {"type": "object", "properties": {}},
     lambda **_: "ok",
     final=True,

@@ -47,9 +47,11 @@ def run_turn(
     choice = Choice(tools, tool_choice, limits)
     turn = Turn(question, who_speaks(speaker, tools), tools, on_event=on_event)
     turn.messages, turn.proposals = opening(question, prompt, history, limits), counter.proposals
-    voice: CodeSpeaks | ModelSpeaks = CodeSpeaks(turn, choice)
-    if turn.speaker == "model":
-        voice = ModelSpeaks(turn, choice, history, prompt, guards.answer)
+    voice: CodeSpeaks | ModelSpeaks = ModelSpeaks(turn, choice, history, prompt, guards.answer)
+    if turn.speaker == "code":
+        voice = CodeSpeaks(turn, choice)
+        # A local model takes seconds over words that nobody will read, so allow it none.
+        choice.calls_only = getattr(model, "force_by_schema", False)
 
     for _ in range(limits.steps):
         try:

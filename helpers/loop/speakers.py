@@ -48,7 +48,8 @@ class CodeSpeaks:
 
     def _finish(self, silent: str) -> str | None:
         calls = standing(self.turn.calls)
-        if calls and (parts := [part for part in self.turn.left_out if part not in self.reminded]):
+        parts = [part for part in self.turn.left_out if part not in self.reminded]
+        if parts and any(reply.calls for reply in self.turn.replies):
             self.reminded.add(parts[0])
             self.turn.ask_again(f'No call has dealt with "{parts[0]}".', "Make the call for that.")
             return None

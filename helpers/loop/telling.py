@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ..tools import Call
+from ..tools.words import words_in
 
 if TYPE_CHECKING:
     from .turn import Turn
@@ -42,12 +43,20 @@ def status(ending: str, calls: list[Call]) -> str:
 def facts(calls: list[Call]) -> list[str]:
     lines = []
     for n, call in enumerate(calls := standing(calls)):
-        changed_since = any(later.writes and later.outcome == "ran" for later in calls[n:])
-        is_stale = changed_since and call.fact and not call.writes
-        line = f"Before the change: {call.fact}" if is_stale else call.fact
-        if line and (line not in lines or call.writes):
+        changes = [later for later in calls[n:] if later.writes and later.outcome == "ran"]
+        line = call.fact
+        if line and changes and not call.writes:  # a read that may be out of date
+            if any(_is_about(change, call) for change in changes):
+                continue
+            line = f"Before the change: {line}"
+        if line and (line not in lines or call.outcome == "ran" and call.writes):
             lines.append(line)
     return lines
+
+
+def _is_about(write: Call, read: Call) -> bool:
+    names = (value for value in write.arguments.values() if isinstance(value, str))
+    return any(set(words_in(name)) <= set(words_in(read.content)) for name in names)
 
 
 def model_words(turn: "Turn") -> str:
@@ -69,9 +78,9 @@ def text(turn: "Turn") -> str:
         lines.append(_last_line(turn, has_facts=bool(lines)))
     outcomes = {call.outcome for call in writes}
     in_doubt = writes or turn.speaker == "model" or not calls
-    if "failed" in outcomes:  # it may have broken half way, and only the data can say
-        lines.append("Nothing was changed, unless the tool failed part of the way through.")
-    elif in_doubt and "ran" not in outcomes and any(tool.needs_yes for tool in tools):
+    if "failed" in outcomes:  # only the data can say how far it got
+        lines.append("Check that it did not stop part of the way through. If it did not:")
+    if in_doubt and "ran" not in outcomes and any(tool.needs_yes for tool in tools):
         lines.append(NOTHING_CHANGED)
     return "\n".join(filter(None, lines))
 

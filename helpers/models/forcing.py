@@ -1,4 +1,4 @@
-"""Ollama ignores `tool_choice`, but obeys a JSON Schema for the reply. So calls are forced by one."""
+"""Forcing calls on Ollama, which ignores `tool_choice` but obeys a JSON Schema for the reply."""
 
 import json
 
@@ -6,7 +6,7 @@ from .reply import Json, Reply, ToolCall
 
 
 def calls_schema(tools: list[Json]) -> Json:
-    """A schema that only a call to one of these tools fits."""
+    """A schema that only a list of calls to these tools fits."""
     choices = [
         {
             "type": "object",
@@ -18,7 +18,7 @@ def calls_schema(tools: list[Json]) -> Json:
         }
         for tool in tools
     ]
-    return {"anyOf": choices}
+    return {"type": "array", "items": {"anyOf": choices}, "minItems": 1}
 
 
 def _shape(schema: Json) -> Json:
@@ -32,10 +32,11 @@ def _shape(schema: Json) -> Json:
 
 
 def with_calls(reply: Reply) -> Reply:
-    """A forced call arrives as the reply's text. Anything else is left for the loop to refuse."""
+    """Forced calls arrive as the reply's text. Anything else is left for the loop to refuse."""
     try:
         sent = json.loads(reply.text)
-        calls = [ToolCall(str(each["name"]), each["arguments"]) for each in [sent]]
+        sent = sent if isinstance(sent, list) else [sent]
+        calls = [ToolCall(str(each["name"]), each["arguments"]) for each in sent]
     except (ValueError, LookupError, TypeError, RecursionError):
         return reply
     reply.text, reply.calls = "", reply.calls + calls

@@ -101,7 +101,7 @@ class Counter:
         return "\n".join(self.heard or [])
 
     def _is_repeat(self, call: Call, passed: bool) -> bool:
-        """A call that the gate once stopped is new if it passes now, as when its id has been heard."""
+        """A call that the gate once stopped is new if it passes now."""
         key = json.dumps([call.name, call.arguments, passed], sort_keys=True, default=str)
         if self._seen.setdefault(key, call) is call or not self.skip_repeats:
             return False

@@ -35,7 +35,8 @@ def _plain(value: Any) -> Any:
         return value.model_dump(mode="json")
     if hasattr(value, "reset_index"):  # pandas: labels in the index are data too
         only_row_numbers = value.index.names == [None] and value.index.dtype.kind == "i"
-        table = value.reset_index(drop=only_row_numbers)
+        table = value.to_frame() if value.ndim == 1 else value
+        table = table.reset_index(drop=only_row_numbers)
         return json.loads(table.to_json(orient="records", date_format="iso"))
     if hasattr(value, "tolist"):  # NumPy
         return value.tolist()

@@ -3,12 +3,14 @@
 import logging
 import threading
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from contextvars import copy_context
 from dataclasses import replace
 from inspect import isawaitable
+from itertools import islice
 from typing import Any
 
+from .results import MOST_ITEMS
 from .tool import Call, Limits, Rejected, Tool
 
 Job = tuple[Tool, Call, Callable[[], Any]]
@@ -42,7 +44,10 @@ def attempt(tool: Tool, call: Call, action: Callable[[], Any], limits: Limits) -
     returned = []
 
     def run() -> None:
-        returned.append(finished(action()))
+        result = finished(action())
+        if isinstance(result, Iterator):  # a generator has done nothing yet
+            result = list(islice(result, MOST_ITEMS))
+        returned.append(result)
         call.end("ran", returned[0])
         if len(call.content) > limits.result_characters:  # cutting it might cut a number in half
             why = f"The result is over {limits.result_characters} characters. Ask for less."

@@ -35,11 +35,17 @@ class Source:
             number = Decimal(str(value))
             return number in numbers_in(heard) or bool(words & implied.get(value, set()))
         numbers = {*amounts_in(heard), *numbers_in(heard)}
-        return all(  # a model may mend a spelling, and write "kg" for "kilo"
-            Decimal(word) in numbers
-            if word[0].isdecimal()
-            else len(word) < 3
-            or any(word in other for other in words)
-            or get_close_matches(word, words, 1, 0.7)
-            for word in words_in(str(value))
+        name = words_in(str(value))
+        # Short words beside longer ones are let through: a model writes "kg" for "kilo".
+        telling = [word for word in name if len(word) > 2 or word[0].isdecimal()] or name
+        return all(
+            Decimal(word) in numbers if word[0].isdecimal() else _is_among(word, words)
+            for word in telling
         )
+
+
+def _is_among(word: str, words: set[str]) -> bool:
+    """A model may mend a spelling, or part two words that were run together."""
+    alike = [other for other in words if other[0] == word[0]]
+    joined = (o for o in words if o.startswith(word) or (o.endswith(word) and o[2 : -len(word)]))
+    return any(joined) or bool(get_close_matches(word, alike, 1, 0.7))

@@ -84,7 +84,7 @@ def not_found(shelf: Shelf, item: str) -> Rejected:
     near = (matches(shelf, without_size(item)) or shelf.suggest(item))[:3]
     fact = f'I found nothing for "{item}".'
     fact += f" Did you mean {' or '.join(each.name for each in near)}?" if near else ""
-    lines = lines_of(item)
+    lines = lines_of(shelf, item)
     if len(lines) > 1 or any(line.counts for line in lines):
         advice = "item must be one name, with no quantity. Give a quantity to bill_total as qty."
         return Rejected(advice, retry=True, fact=fact)

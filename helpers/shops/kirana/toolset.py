@@ -12,9 +12,13 @@ from helpers.tools import Source, Tool, Toolset
 from helpers.tools.tool import parameters
 
 SYSTEM = (
-    "You turn a grocery customer's message into tool calls, one call for each item. "
-    "Reply only with tool calls. "
-    "Hindi numbers: ek=1, do=2, teen=3, char=4, paanch=5, chhe=6, saat=7, aath=8, nau=9, das=10."
+    "Turn a grocery customer's message into tool calls, one call for each item. "
+    "Messages may be in Hinglish. Examples:\n"
+    '"price of honey?" -> lookup_item(item="honey")\n'
+    '"oats or poha, which is cheaper" -> lookup_item(item="oats"), lookup_item(item="poha")\n'
+    '"2 oats and a honey" -> bill_total(item="oats", qty=2), bill_total(item="honey", qty=1)\n'
+    '"saat poha kitne ke" -> bill_total(item="poha", qty=7)\n'
+    "Hindi numbers: ek 1, do 2, teen 3, char 4, paanch 5, chhe 6, saat 7, aath 8, nau 9, das 10."
 )
 ITEM = {
     "type": "string",
@@ -42,7 +46,7 @@ def tools(
     shop = Kirana(data_file("kirana.csv") if path is None else path, columns)
     lookup = Tool(
         "lookup_item",
-        "Get the price and stock of an item. Use it when no quantity is given.",
+        "Get an item's price and stock.",
         parameters({"item": ITEM}),
         shop.lookup_item,
         describe=wording.describe_lookup,
@@ -50,7 +54,7 @@ def tools(
     )
     bill = Tool(
         "bill_total",
-        "Bill a quantity of an item. Use it whenever a quantity is given, even 1.",
+        "Bill an item. Only when the customer says how many.",
         parameters({"item": ITEM, "qty": QTY}),
         shop.bill_total,
         check=shop.check_bill,

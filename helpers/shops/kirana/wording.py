@@ -21,7 +21,7 @@ def describe_lookup(result: Result) -> str:
 
 def describe_bill(result: Result) -> str:
     price, total = written(result["price_rupees"]), written(result["total_rupees"])
-    gst = f"{result['gst_percent']}% GST" if result["gst_percent"] else "no GST"
+    gst = f"{result['gst_percent']}% GST" if result["gst_percent"] else "no GST added"
     return f"{result['qty']} x {result['item']} at {price}: {total} rupees, with {gst}."
 
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from .items import Item
 from .names import product_key, split_name
-from .word_index import FILLER, WordIndex, misspellings
+from .word_index import WordIndex, misspellings
 
 
 class Shelf:
@@ -45,7 +45,8 @@ class Shelf:
         return [self.items[n] for n in sorted(n for pack, n in packs if size in ("", pack))]
 
     def has_word(self, word: str) -> bool:
-        return word not in FILLER and len(word) > 2 and bool(self._words.holding(word))
+        """True if a search for this one word would find something."""
+        return len(word) > 2 and bool(self._words.holding_all(split_name(word)[0]))
 
     def _run_together(self, key: str) -> set[str]:
         """One word may be two in the name: "toordal"."""

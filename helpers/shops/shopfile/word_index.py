@@ -3,7 +3,7 @@
 import heapq
 from collections import defaultdict
 
-FILLER = frozenset({"a", "an", "and", "for", "in", "of", "the", "with", "ka", "ke", "ki"})
+_FILLER = frozenset({"a", "an", "and", "for", "in", "of", "the", "with", "ka", "ke", "ki"})
 _PLURALS = (("", "s"), ("", "es"), ("y", "ies"), ("", "ें"), ("", "ों"))
 _MOST_WORDS = 12  # a misspelt word costs one pass over the shop's vocabulary
 
@@ -31,7 +31,7 @@ class WordIndex:
     def holding_all(self, words: list[str]) -> set[str]:
         """Two words may be one in the name: "sun flower"."""
         found: set[str] | None = None
-        words = [word for word in words if word not in FILLER]
+        words = [word for word in words if word not in _FILLER]
         if len(words) > _MOST_WORDS or all(word.isdigit() for word in words):
             return set()
         while words and found != set():
@@ -46,7 +46,7 @@ class WordIndex:
     def closest(self, words: list[str], limit: int) -> dict[str, float]:
         """The products that have the most of these words, with how many."""
         scores: dict[str, float] = defaultdict(float)
-        telling = [word for word in words if word not in FILLER and not word.isdigit()]
+        telling = [word for word in words if word not in _FILLER and not word.isdigit()]
         for word in list(dict.fromkeys(telling))[:_MOST_WORDS]:
             for product in self.holding(word):
                 scores[product] += 1
