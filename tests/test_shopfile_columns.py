@@ -49,6 +49,7 @@ def read(tmp_path):
         "Item,Description,M.R.P.,Sale Price,Qty\nrice 5kg,long grain,420,380,14",
         "Item,Price,Opening Stock,Sold,Balance\nrice 5kg,380,20,6,14",
         "सामान का नाम,भाव,मात्रा\nrice 5kg,380,14",
+        "Item,Cost,MRP,Qty,Godown\nrice 5kg,300,380,14,1",
         "Closing Stock\nItem,Price,Qty\nrice 5kg,380,14",
         ",Closing Stock,\nItem,Price,Qty\nrice 5kg,380,14",
         "Inventory ID,Name,Description,Unit Price,Quantity in Stock,Inventory Value,Reorder Level,"
@@ -86,6 +87,7 @@ def test_a_vyapar_item_list(read):
         ("Item,Qty,Unit,Price,Stock\nrice 5kg,5,kg,380,14", "qty", "Stock", "Qty"),
         ("Item,Qty,Unit Price,Price\nrice 5kg,14,380,5320", "price", "Unit Price", "Price"),
         ("Item,Rate,Stock,Closing Stock\nrice 5kg,380,20,14", "qty", "Closing Stock", "Stock"),
+        ("Item,Qty,Rate,Stock as on 31 Mar\nrice 5kg,5,380,14", "qty", "Stock as on 31 Mar", "Qty"),
         ("Item,Item Name,Price,Qty\n7,rice 5kg,380,14", "item", "Item Name", "Item"),
         ("Item,Rate,MRP,Qty\nrice 5kg,340,380,14", "price", "MRP", "Rate"),
         ("Item,Price,Qty,Tax,GST %\nrice 5kg,380,14,19,5", "gst", "GST %", "Tax"),
@@ -100,6 +102,13 @@ def test_two_likely_columns_are_named_and_one_can_be_chosen(read, text, role, ri
     assert read(text, **{role: right.upper()}).items == [RICE]
 
 
+def test_serial_numbers_are_not_taken_for_names(read):
+    text = "Item,Description,Price,Qty\n1,rice 5kg,380,14"
+    with pytest.raises(ShopFileError, match="row 1: 'Item' holds numbers.*--column item"):
+        read(text)
+    assert read(text, item="Description").items == [RICE]
+
+
 def test_any_heading_can_be_chosen(read):
     text = "Maal,Daam,Bacha,Kar\nrice 5kg,380,14,12"
     shelf = read(text, item="Maal", price="Daam", qty="Bacha", gst="Kar")
@@ -110,7 +119,7 @@ def test_any_heading_can_be_chosen(read):
     ("columns", "message"),
     [
         ({"cost": "Price"}, "'cost' cannot be chosen"),
-        ({"price": "MRP"}, "no MRP column among 'Item', 'Price'"),
+        ({"price": "MRP"}, "no MRP column among .'Item', 'Price'"),
         ({"gst": "GST"}, "no GST column"),
         ({"qty": "Price"}, "two jobs"),
         ({"price": "Cost (USD)"}, "not in rupees"),
@@ -171,6 +180,10 @@ def test_gst_is_never_added_twice(read, heading, percent):
         ("item,price,qty,CGST %\na,100,1,9", "row 1: 'CGST %' is about tax"),
         ("item,price,qty,GST Amount\na,100,1,18", "row 1: 'GST Amount' is about tax"),
         ("item,price,qty,GST (₹)\na,100,1,18", "row 1: .* is about tax"),
+        ("item,price,qty,G.S.T. Amt\na,100,1,18", "row 1: .* is about tax"),
+        ("item,price,qty,VAT %\na,100,1,18", "row 1: .* is about tax"),
+        ("item,price,qty,Taxable\na,100,1,No", "row 1: .* is about tax"),
+        ("item,price,qty,Tax Type\na,100,1,GST 18%", "row 2: .* whether GST is included"),
         ("item,price,qty,gst,cess\na,100,1,28,12", "row 2: .* cess"),
         ("item,price,qty,Inclusive of Tax\na,100,1,maybe", "row 2: .* Write Yes or No"),
         ("All prices include GST\nitem,price,qty\na,100,1", "row 2: the title .* including tax"),

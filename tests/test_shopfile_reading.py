@@ -163,6 +163,10 @@ def test_a_name_that_only_looks_odd_is_an_item(read, name):
     assert read(CLEAN + f"{name},95,3\n")[2] == Item(name, 95, 3)
 
 
+def test_a_pack_named_total_may_equal_a_sum_by_chance(read):
+    assert read(CLEAN + "Colgate Total 120g,95,14\n")[2].qty == 14
+
+
 @pytest.mark.parametrize(
     "content",
     [

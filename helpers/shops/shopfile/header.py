@@ -23,7 +23,7 @@ _HEADINGS = {
     + _MADE_OF("price|rate|sp|दाम|भाव|कीमत|मूल्य|दर", f"sales?|selling|retail|per|unit|{_RUPEES}"),
     "qty": "(items?|product|closing|current|total|units)*((in|on)?"
     "(qty|quantity|stock|inventory|closing|balance|available|hand|left|remaining|मात्रा|स्टॉक))+"
-    "(level|count|(in)?(units|nos|pcs))?",
+    "(level|count|(in)?(units|nos|pcs)|as(on|at|of).*)?",
     "gst": f"(sales?)?(gst|tax|जीएसटी){_RATE}|rateof(gst|tax)%?",
 }
 _SECOND_BEST = {  # taken only when there is nothing better
@@ -32,7 +32,7 @@ _SECOND_BEST = {  # taken only when there is nothing better
     "qty": "openingstockquantity",
     "gst": f"igst{_RATE}",
 }
-_ABOUT_TAX = r"(?i)(?!.*(gstin|gst ?no|taxable|incl|excl|type|price)).*\b([ics]?gst|tax)"
+_ABOUT_TAX = r"(?i)(?!.*(gstin|gst ?no|taxable |incl|type|price)).*\b([ics]?gst|tax|vat\b)"
 _UNDER_BAND = "((opening|closing)(balance|stock)?|inwards|outwards)(quantity|qty|rate|value)"
 
 
@@ -62,20 +62,13 @@ def squashed(text: str) -> str:
 def find_header(path: Path, lines: list[str], chosen: Mapping[str, str]) -> Header:
     """The first row that names an item, a price and a quantity, under any separator."""
     if unknown := chosen.keys() - _HEADINGS.keys():
-        raise problem(
-            path, f"{quoted(min(unknown))} cannot be chosen. Use item, price, qty or gst."
-        )
-    cause = (
-        "there is no header in the first 50 rows" if any(map(str.strip, lines)) else "it is empty"
-    )
-    best, error = 0, problem(path, f'{cause}. Put the line "item,price,qty" at the top.')
+        raise problem(path, f"{min(unknown)!r} cannot be chosen. Use item, price, qty or gst.")
+    needed = {"item", "price", "qty", *chosen}
+    cause = "there is no header near the top" if any(map(str.strip, lines)) else "it is empty"
+    best, error = 0, problem(path, f'{cause}. Put the line "item,price,qty" first.')
     for header in (each for separator in ",;\t|" for each in _top_rows(lines, separator)):
         places = {role: _places(header, role, chosen.get(role)) for role in _HEADINGS}
-        missing = [
-            role
-            for role in places
-            if not places[role] and role in {"item", "price", "qty", *chosen}
-        ]
+        missing = [role for role in places if role in needed and not places[role]]
         if not missing:
             try:
                 return _settle(header, places, title="".join(lines[: header.end - 1]))
@@ -83,10 +76,8 @@ def find_header(path: Path, lines: list[str], chosen: Mapping[str, str]) -> Head
                 raise problem(path, str(doubt), header.row) from None
         if (found := sum(map(bool, places.values()))) > best:
             wanted = " or ".join(chosen.get(role, role) for role in missing)
-            cause = (
-                f"there is no {wanted} column among {', '.join(map(quoted, header.headings[:30]))}."
-            )
-            fix = f"Add it, or name it with {_choose(missing[0], 'ITS HEADING')}."
+            cause = f"there is no {wanted} column among {header.headings[:30]}."
+            fix = f"Add it, or name it with {choose(missing[0], 'ITS HEADING')}."
             best, error = found, problem(path, f"{cause} {fix}", header.row)
     raise error
 
@@ -122,7 +113,7 @@ def _settle(header: Header, places: dict[str, list[int]], title: str) -> Header:
     for role, found in places.items():
         if len(names := [header.headings[at] for at in found]) > 1:
             same = len({name.lower() for name in names}) < len(names)
-            fix = "Give them different headings" if same else f"Choose with {_choose(role, *names)}"
+            fix = "Give them different headings" if same else f"Choose with {choose(role, *names)}"
             raise ValueError(f"{' and '.join(map(quoted, names))} could each be the {role}. {fix}.")
     (header.item,), (header.price,), (header.qty,), gst = places.values()
     if len(used := {header.item, header.price, header.qty, *gst}) < 3 + len(gst):
@@ -134,20 +125,19 @@ def _settle(header: Header, places: dict[str, list[int]], title: str) -> Header:
         header.with_tax = bool(re.search(f"{WITH_TAX}|mrp|maximumretail", squashed(price)))
         if not header.with_tax and re.search(WITH_TAX, squashed(title)):
             fix = 'Head the prices "Price incl. GST" or "Price excl. GST".'
-            raise ValueError(
-                f"the title speaks of including tax, but {quoted(price)} does not. {fix}"
-            )
+            raise ValueError(f"the title speaks of including tax, but the header does not. {fix}")
+    # IGST is for other states, so CGST and SGST come before it.
     halves = header.headed(f"cgst{_RATE}")[:1] + header.headed(f"(s|ut)gst{_RATE}")[:1]
     by_halves = len(halves) == 2 and gst in ([], header.headed(_SECOND_BEST["gst"]))
     header.gst = tuple(halves if by_halves else gst)
     for at, heading in enumerate(() if header.gst or header.with_tax else header.headings):
-        if at not in used and re.match(_ABOUT_TAX, heading.replace("_", " ")):
-            fix = f'Add a "GST %" column, or use {_choose("gst", "ITS HEADING")}.'
+        if at not in used and re.match(_ABOUT_TAX, heading.replace("_", " ").replace(".", "")):
+            fix = f'Add a "GST %" column, or use {choose("gst", "ITS HEADING")}.'
             raise ValueError(f"{quoted(heading)} is about tax, but is not a GST rate. {fix}")
     return header
 
 
-def _choose(role: str, *headings: str) -> str:
+def choose(role: str, *headings: str) -> str:
     """How to choose each heading, at the terminal and in Python."""
     safe = [re.sub(r'[\x00-\x1f\x7f-\x9f"`\\]', "?", heading) for heading in headings]
     options = " or ".join(f'--column {role}="{heading}"' for heading in safe)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from .cells import PACKS, read_gst, read_name, read_number, read_qty, read_with_tax
 from .errors import problem, quoted
-from .header import WITH_TAX, Header, find_header, squashed
+from .header import WITH_TAX, Header, choose, find_header, squashed
 from .items import Item
 from .shelf import Shelf
 
@@ -22,6 +22,9 @@ _SAVE_AS_CSV = 'In your spreadsheet, choose Save As and the type "CSV UTF-8".'
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods and .numbers; .xls
 _SAYS_TOTAL = re.compile("total|कुल|योग")
 _TOTAL = re.compile("(sub|grand|net|उप|महा)?(totals?|कुल|योग)+(stock|items|qty|value|amount|rs)*")
+# Two cells, joined by "|", that could be one number: 2|450 or 125|000, and also 37|50.
+_THOUSANDS_SPLIT = re.compile(r"(?<!\d)(?<!\d[.,])(\d\d?|\d{3}(?=.0))\|(\d{3})(?![\d,])")
+_ANY_SPLIT = re.compile(r"(?<!\d)(?<!\d[.,])(\d{1,3})\|(\d{1,3})(?![\d,])")
 
 Row = tuple[int, int, list[str]]  # its number in a spreadsheet, its first line's index, its cells
 
@@ -62,6 +65,9 @@ def parse(path: Path, data: bytes, columns: Mapping[str, str]) -> Reading:
     rows, totals = _rows(path, lines, header)
     if not rows:
         raise problem(path, "there are no items below the header. Add one on each line.")
+    if "item" not in columns and all(row[2][header.item].strip().isdigit() for row in rows):
+        cause = f"{quoted(header.headings[header.item])} holds numbers, not names."
+        raise problem(path, f"{cause} Use {choose('item', 'ITS HEADING')}.", header.row)
     if header.separator == ",":
         _check_commas(path, rows, header)
     shelf = _shelve(path, rows, totals, header)
@@ -109,9 +115,7 @@ def _rows(path: Path, lines: list[str], header: Header) -> tuple[list[Row], list
                 (totals if total else rows).append((number, line, cells))
             number, line = number + 1, end
     except csv.Error:
-        cause = (
-            'a quote mark (") opens a cell and is not closed on this row, or a cell is too long.'
-        )
+        cause = 'a quote mark (") opens a cell and is not closed, or a cell is far too long.'
         raise problem(path, f"{cause} If it is a ditto mark, write the words.", number) from None
     return rows, totals
 
@@ -119,9 +123,8 @@ def _rows(path: Path, lines: list[str], header: Header) -> tuple[list[Row], list
 def _check_quotes(row: str, separator: str) -> None:
     """Raise csv.Error if a row of several lines is really several rows inside stray quote marks."""
     unpadded = re.sub(rf'" +(?=[{separator}\r\n]|$)', '"', row)
-    for cell in next(
-        csv.reader([unpadded], delimiter=separator, skipinitialspace=True, strict=True)
-    ):
+    cells = next(csv.reader([unpadded], delimiter=separator, skipinitialspace=True, strict=True))
+    for cell in cells:
         numbers = re.findall(rf"(?:^|[{separator}\r\n])[ ₹Rs.]*\d", cell)
         if re.search("[\r\n]", cell) and len(numbers) > 1 and cell.count(separator) > 1:
             raise csv.Error
@@ -139,9 +142,8 @@ def _check_commas(path: Path, rows: list[Row], header: Header) -> None:
         found = {}
         for number, _, cells in rows:
             if re.fullmatch(rf"(?i)\W*(rs\W*)?\d[\d.]*\W*({PACKS})?\W*", cells[at]):
-                digits = "1,3" if at in for_words and cells[at].isdigit() else "3"  # 37,50 too
-                split = rf"(?<!\d)(?<!\d[.,])(\d{{1,3}})\|(\d{{{digits}}})(?![\d,])"
-                found[number] = re.search(split, "|".join(cells[: last + 2]))
+                split = _ANY_SPLIT if at in for_words and cells[at].isdigit() else _THOUSANDS_SPLIT
+                found[number] = split.search("|".join(cells[: last + 2]))
         for number, match in found.items() if at in for_words or all(found.values()) else ():
             if match:
                 cause = f"{match[1]},{match[2]} could be one number, or two cells."
@@ -157,29 +159,28 @@ def _shelve(path: Path, rows: list[Row], totals: list[Row], header: Header) -> S
     number_in, qty_in, gst_in = cache(read_number), cache(read_qty), cache(read_gst)
     has_rates = any(cells[at].strip() for at in header.gst for _, _, cells in rows)
     with_tax_at = header.headed(f"(?!purchase|cost).*({WITH_TAX}|taxtype).*")
-    with_tax_at = [
-        at for at in with_tax_at if not re.search(r"\d.|[2-9]", rows[0][2][at])
-    ]  # no sums
+    yes_or_no = [at for at in with_tax_at if not re.match(r"[ ₹Rs.]*\d[\d.,]", rows[0][2][at])]
     cess_at = header.headed("cess.*")
     shelf = Shelf()
     try:
-        for number, _, cells in rows:  # noqa: B007 (an error names the row)
+        for number, _, cells in rows:  # noqa: B007 (`number` is for the error below)
             name = read_name(cells[header.item])
             price = number_in(cells[header.price], "price", marks)
             item = Item(name, price, qty_in(cells[header.qty], marks, summary))
-            if _SAYS_TOTAL.search(name.lower()) and _is_a_sum(item.qty, shelf.items):
+            if _SAYS_TOTAL.search(name.lower()) and _is_a_sum(item, shelf.items):
                 cause = f"{quoted(name)} may be an item, or the total of the rows above it."
                 raise ValueError(f'{cause} Name a total just "Total", or move an item to the top.')
             if (taken := shelf.add(item)) is not None:
                 first = f"{quoted(shelf.items[taken].name)} in row {rows[taken][0]}"
                 fix = "Keep one row, or give them different names."
                 raise ValueError(f"{quoted(name)} is a duplicate of {first}. {fix}")
-            if header.with_tax or (with_tax_at and read_with_tax(cells[with_tax_at[0]])):
+            if header.with_tax or (yes_or_no and read_with_tax(cells[yes_or_no[0]])):
                 shelf.gst[name] = read_gst("0")  # it is in the price, so none is added
             elif cess_at and any(re.search("[1-9]", cells[at]) for at in cess_at):
                 raise ValueError("a bill cannot add cess. Add it to the GST rate, and clear it.")
             elif has_rates:
                 shelf.gst[name] = gst_in(*(cells[at] for at in header.gst))
+        # Tally lists a stock group like an item. Only the grand total gives it away.
         if summary and totals and totals[-1][0] > number and totals[-1][2][value_at[0]].strip():
             number, cells = totals[-1][0], [row[2][value_at[0]] for row in (*rows, totals[-1])]
             *values, total = (number_in(cell or "0", "value", marks) for cell in cells)
@@ -200,7 +201,8 @@ def _decimal_marks(rows: list[Row], header: Header) -> str:
     return "".join(marks)
 
 
-def _is_a_sum(qty: int, above: list[Item]) -> bool:
-    """Whether `qty` is the sum of two or more of the quantities just above it."""
-    sums = accumulate(item.qty for item in reversed(above))
-    return next((total for total in islice(sums, 1, None) if total >= qty), None) == qty
+def _is_a_sum(row: Item, above: list[Item]) -> bool:
+    """Whether a row with no pack size holds the sum of two or more quantities just above it."""
+    sums = islice(accumulate(item.qty for item in reversed(above)), 1, None)
+    nearest = next((total for total in sums if total >= row.qty), None)
+    return nearest == row.qty > 0 and not re.search(r"\d", row.name)
