@@ -160,14 +160,19 @@ def test_a_type_with_no_flat_schema_is_refused(hint):
         tool_from(taking(hint))
 
 
+def test_an_async_function_is_awaited():
+    async def measure(size: Size):
+        """Measure it."""
+        return size.name
+
+    assert run(tool_from(measure), size="large").result == "LARGE"
+
+
 def test_other_functions_that_cannot_be_tools():
     def untyped(value):
         """Do it."""
 
     def starred(*values: int):
-        """Do it."""
-
-    async def waiting(value: int):
         """Do it."""
 
     def stale(value: int):
@@ -180,8 +185,7 @@ def test_other_functions_that_cannot_be_tools():
     for function, said in [
         (untyped, "add a type hint"),
         (starred, "by name"),
-        (waiting, "plain function"),
-        (Tree, "plain function"),
+        (Tree, "a function or a method"),
         (stale, "describes old"),
         (lambda: 1, "needs a docstring"),
         (taking("Missing"), "'Missing' is not defined"),

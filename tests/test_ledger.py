@@ -43,7 +43,8 @@ def sql(path, statement):
 def ask(ledger, arguments=ARGUMENTS, **options):
     tools = store.tools(ledger=ledger, asker="Dev", approver="Asha")
     model = Scripted(ToolCall("propose_transfer", arguments), "Noted.")
-    return run_turn(model, tools, "Move them.", **options)
+    qty = arguments["qty"] if isinstance(arguments, dict) else 2
+    return run_turn(model, tools, f"Move {qty} headphones from Airport to Central.", **options)
 
 
 def test_propose_then_dry_run_then_confirm(ledger):
@@ -101,6 +102,14 @@ def test_stock_is_checked_again_at_confirmation(ledger):
     transfer(ledger, Transfer("HEADPHONES", "CENTRAL", "AIRPORT", 5))
     assert ledger.confirm(late, approver="Asha", dry_run=False).outcome == "already rejected"
     assert counts(ledger) == (7, 0)
+
+
+def test_a_decision_holds_only_for_the_transfer_that_was_shown(ledger):
+    key = ledger.propose(FIVE, asker="Dev").key
+    assert ledger.confirm(key, approver="Asha", dry_run=False, shown=TWO).outcome == "rejected"
+    assert ledger.decline(key, approver="Asha", shown=TWO).outcome == "rejected"
+    assert counts(ledger) == (7, 0)
+    assert ledger.confirm(key, approver="Asha", dry_run=False, shown=FIVE).outcome == "done"
 
 
 def test_a_decision_is_final(ledger):
@@ -211,6 +220,14 @@ def test_every_kind_of_refusal_is_on_record(ledger):
     for row, reason in zip(rows[2:], ["has 7", "not -5", "MOON", "approver", "JSON"], strict=True):
         assert reason in row["detail"]
     assert counts(ledger) == (7, 0)
+
+
+def test_a_quantity_that_nobody_gave_is_refused_on_record(ledger):
+    model = Scripted(ToolCall("propose_transfer", ARGUMENTS))
+    tools = store.tools(ledger=ledger, asker="Dev")
+    turn = run_turn(model, tools, "Move some headphones from Airport to Central.")
+    assert (turn.proposals, outcomes(ledger)) == ([], ["rejected"])
+    assert "How many" in turn.text and turn.text.endswith("Nothing was changed.")
 
 
 def test_a_lost_ledger_is_reported_and_not_started_afresh(ledger):

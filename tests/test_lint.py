@@ -19,7 +19,6 @@ def definition(field=None, kind="function", parameters=None, **function):
 
 def test_the_courses_own_tools_pass(tmp_path):
     tools = [*kirana.tools(data_file("kirana.csv"), writes=True), *outdoor.tools()]
-    tools += outdoor.tools(chain=True)
     tools += store.tools(Ledger(tmp_path / "ledger.db"), asker="Meena")
     assert [f"{tool.name}: {problem}" for tool in tools for problem in lint(tool)] == []
 

@@ -171,23 +171,22 @@ def test_an_optional_number_must_come_from_the_customer(question, name, argument
     assert turn.calls[0].outcome == outcome
 
 
-@pytest.mark.parametrize(
-    ("arguments", "goes_on"),
-    [
-        ({"max_price": 100, "then_total": True}, True),
-        ({"max_price": 100, "then_total": False}, False),
-        ({"max_price": 100}, False),
-        ({"max_price": 10, "then_total": True}, False),  # there is nothing to add up
-    ],
-)
-def test_a_search_leads_on_only_when_a_total_is_wanted(arguments, goes_on):
-    counter = Counter(outdoor.tools(chain=True))
-    search = counter.serve_one("search_products", {"category": "backpack", **arguments})
-    assert search.outcome == "ran"
-    assert search.content.startswith('{"next"') == goes_on
+SEARCH = ToolCall("search_products", {"category": "backpack", "max_price": 100})
+TOTAL = ToolCall("calculate_total", {"product_ids": ["P007"], "discount_percent": 15})
+CHAIN = "A backpack under $100, and the total with 15% off."
 
 
-def test_the_next_step_carries_the_discount():
-    plan = {"category": "backpack", "then_total": True, "discount_percent": 15}
-    search = Counter(outdoor.tools(chain=True)).serve_one("search_products", plan)
-    assert search.result["next"].endswith("discount_percent 15")
+def test_a_search_gives_data_and_no_instruction_so_a_browser_gets_no_bill():
+    turn = run_turn(Scripted(SEARCH, ToolCall("no_tool")), TOOLS, "Any backpacks under $100?")
+    assert "next" not in turn.calls[0].result
+    assert turn.answer == "DayHiker 22L (P007): $89.99, in stock."
+
+
+def test_a_chain_totals_what_the_search_found():
+    assert "$76.49" in run_turn(Scripted(SEARCH, TOTAL), TOOLS, CHAIN).answer
+
+
+def test_an_id_is_not_totalled_until_a_result_has_given_it():
+    turn = run_turn(Scripted([SEARCH, TOTAL], TOTAL), TOOLS, CHAIN)
+    assert [call.outcome for call in turn.calls] == ["ran", "rejected", "ran"]
+    assert turn.answer.count("$76.49") == 1

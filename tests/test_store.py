@@ -89,15 +89,22 @@ def test_with_the_gate_off_the_invented_id_finds_somebody_elses_order():
     assert "B4" in run_turn(model, store.tools(), "My order?", guards=Guards(gate=False)).text
 
 
-@pytest.mark.parametrize("question", ["ORD-482913?", "order 482913", "ord482913", "#482913."])
-def test_the_person_may_write_the_id_loosely(question):
-    assert run_turn(Scripted(LOOK_UP, "Shelf B4."), store.tools(), question).answer
+@pytest.mark.parametrize("question", ["ORD-482913?", "(ord-482913)", "ORD\u2011482913."])
+def test_the_case_and_the_kind_of_hyphen_in_an_id_do_not_matter(question):
+    assert "shelf B4" in run_turn(Scripted(LOOK_UP), store.tools(), question).answer
+
+
+@pytest.mark.parametrize("question", ["order 482913", "ord482913", "#482913."])
+def test_a_person_who_gives_part_of_an_id_is_told_its_form(question):
+    turn = run_turn(Scripted(LOOK_UP), store.tools(), question)
+    assert turn.status == "needs_details"
+    assert "ORD-" in turn.text and "B4" not in turn.text
 
 
 def test_an_id_may_come_from_an_earlier_question_or_a_result():
     earlier = run_turn(Scripted("Thanks."), store.tools(), "My order is ORD-482913.")
     model = Scripted(LOOK_UP, "Shelf B4.")
-    assert run_turn(model, store.tools(), "Where is it?", history=[earlier]).answer
+    assert "B4" in run_turn(model, store.tools(), "Where is it?", history=[earlier]).answer
 
     mine = Tool("my_orders", "List my orders.", {"type": "object"}, lambda: ["ORD-482913"])
     model = Scripted(ToolCall("my_orders"), LOOK_UP, "Shelf B4.")
@@ -122,10 +129,18 @@ def test_the_gate_enforces_the_date_format(date):
     assert seen == ([date] if date == "2026-10-10" else [])
 
 
-def test_the_customer_hears_of_an_unknown_product_even_if_the_model_never_says():
-    def shown(sku):
-        model = Scripted(ToolCall("find_stores_with_stock", {"sku": sku}))
-        return run_turn(model, store.tools(), f"Any {sku}?").text
+@pytest.mark.parametrize("sku", ["laptop", "TABLET"])  # a forced call must pick from the enum
+def test_the_customer_hears_which_products_there_are_even_if_the_model_never_says(sku):
+    model = Scripted(ToolCall("find_stores_with_stock", {"sku": sku}))
+    turn = run_turn(model, store.tools(), "Any laptops?")
+    assert turn.answer is None
+    assert ", ".join(SKUS) in turn.text
 
-    assert "There is no product laptop. The products are HEADPHONES," in shown("laptop")
-    assert "no product" not in shown("tablets")
+
+def test_an_empty_shelf_leads_on_to_the_other_stores_and_the_models_words_are_not_shown():
+    here = ToolCall("check_inventory", {"sku": "HEADPHONES", "storeId": "CENTRAL"})
+    elsewhere = ToolCall("find_stores_with_stock", {"sku": "HEADPHONES"})
+    model = Scripted(here, elsewhere, "Riverside has 7 and Airport has 3.")
+    assert run_turn(model, store.tools(), "Any headphones at Central?").answer == (
+        "HEADPHONES at CENTRAL: out of stock.\nHEADPHONES: 3 at RIVERSIDE, 7 at AIRPORT."
+    )

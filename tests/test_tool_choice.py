@@ -18,14 +18,15 @@ NAMED = {"type": "function", "function": {"name": "get_product_details"}}
 def ask(request, serve):
     """ask(choice, *lines) runs a turn on a server that says its lines whatever it is sent."""
 
-    def run(choice, *lines):
+    def run(choice, *lines, speaker="model"):
         def respond(path, _):
             line = lines[min(len(server.requests), len(lines)) - 1]
             return body_for(path, line) if isinstance(line, str) else body_for(path, calls=line)
 
         server = serve(respond)
         model = server.connect(request.param)
-        return run_turn(model, outdoor.tools(), QUESTION, tool_choice=choice), server.requests
+        turn = run_turn(model, outdoor.tools(), QUESTION, tool_choice=choice, speaker=speaker)
+        return turn, server.requests
 
     return run
 
@@ -74,8 +75,9 @@ def test_a_broken_call_does_not_count_as_the_forced_one(ask):
 
 
 def test_a_final_refusal_counts_so_that_it_can_be_reported(ask):
-    unknown = ("get_product_details", {"product_id": "P999"})
-    assert ask("required", [unknown], "There is no product P999.")[0].status == "answered"
+    too_much = ("calculate_total", {"product_ids": ["P004"], "discount_percent": 150})
+    turn, _ = ask("required", [too_much], "I cannot give that discount.")
+    assert (turn.status, outcomes(turn)) == ("answered", ["rejected"])
 
 
 def test_a_named_tool_is_the_only_one_offered_or_run(ask):
@@ -103,6 +105,20 @@ def test_none_stops_a_model_that_keeps_calling(ask):
 
 def test_none_does_not_let_a_guess_through(ask):
     assert ask("none", ANSWER)[0].status == "unverified"
+
+
+@pytest.mark.parametrize("choice", ["auto", "required", "get_product_details"])
+def test_when_code_speaks_words_are_asked_for_again_as_a_call(ask, choice):
+    turn, requests = ask(choice, HELLO, [DETAILS], "It is free!", speaker="code")
+    assert requests[1]["tool_choice"] in ("required", NAMED)
+    assert turn.answer == "ArcticDown -20°C (P004): $299.99, in stock, 1.5 kg."
+
+
+@pytest.mark.parametrize("line", [ANSWER, [DETAILS]])
+def test_when_code_speaks_none_runs_nothing_and_shows_no_guess(ask, line):
+    turn, _ = ask("none", line, speaker="code")
+    assert "ran" not in outcomes(turn)
+    assert turn.text == outdoor.tools().offer
 
 
 @pytest.mark.parametrize("choice", ["any", "", None, NAMED])
