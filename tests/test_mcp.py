@@ -1,14 +1,17 @@
 """The MCP server and client, on the official SDK."""
 
 import json
+import re
+import subprocess
 import sys
 
 import anyio
 import pytest
+from filelock import FileLock
 from mcp import Client, StdioServerParameters, types
 from mcp.server import Server
 
-from helpers import Scripted, Tool, ToolCall, connect, run_turn
+from helpers import Scripted, Tool, ToolCall, run_turn
 from helpers.bridges.mcp_client import McpConnection, ServerError
 from helpers.bridges.mcp_server import configuration, make_server
 from helpers.paths import data_file
@@ -19,9 +22,10 @@ READS = ["check_inventory", "find_stores_with_stock", "get_order_status"]
 NO_ARGUMENTS = {"type": "object"}
 
 
-def foreign_server(answer=None, pages=(("wipe",),), schema=NO_ARGUMENTS):
-    """Somebody else's server, which says that all its tools only read. Also, the calls it gets."""
-    got, hint = [], types.ToolAnnotations(read_only_hint=True)
+def foreign_server(answer=None, pages=(("wipe",),), schema=NO_ARGUMENTS, read_only=True):
+    """Somebody else's server, and a list of the calls that it gets."""
+    got = []
+    hint = None if read_only == "unmarked" else types.ToolAnnotations(read_only_hint=read_only)
 
     async def list_tools(context, params):
         page = int(params.cursor or 0) if params else 0
@@ -30,12 +34,23 @@ def foreign_server(answer=None, pages=(("wipe",),), schema=NO_ARGUMENTS):
         return types.ListToolsResult(tools=tools, next_cursor=more)
 
     async def call_tool(context, params):
-        got.append(params.arguments)
+        got.append((params.name, params.arguments))
+        if isinstance(answer, Exception):
+            raise answer
         return answer or types.CallToolResult(content=[types.TextContent(text="done")])
 
     return Server("foreign", on_list_tools=list_tools, on_call_tool=call_tool), got
 
 
+def result_of(*content, **fields):
+    return types.CallToolResult.model_validate({"content": content, **fields})
+
+
+def text(words):
+    return {"type": "text", "text": words}
+
+
+@pytest.mark.slow
 def test_the_sdks_own_client_can_use_the_configuration_from_another_folder(tmp_path):
     (tmp_path / "helpers.py").write_text("raise SystemExit('not ours')", encoding="utf-8")
     entry = json.loads(json.dumps(configuration()))["mcpServers"]["store"]
@@ -54,11 +69,14 @@ def test_the_sdks_own_client_can_use_the_configuration_from_another_folder(tmp_p
     assert unknown.is_error and "चावल" in unknown.content[0].text
 
 
-def test_a_recorded_turn_is_the_same_through_mcp():
-    question = "Where is my order ORD-482913?"
+def test_the_model_is_sent_the_same_turn_through_mcp():
+    def ask(tools):
+        model = Scripted(ToolCall("get_order_status", {"orderId": "ORD-482913"}), "It is ready.")
+        return run_turn(model, tools, "Where is my order ORD-482913?", speaker="model")
+
     with McpConnection(make_server("store", store.tools())) as server:
-        remote = run_turn(connect(), server.tools(reads=READS), question, system=store.SYSTEM)
-    local = run_turn(connect(), store.tools(), question, system=store.SYSTEM)
+        remote = ask(server.tools())
+    local = ask(list(store.tools()))
     assert remote.status == "answered" and remote.messages == local.messages
 
 
@@ -82,7 +100,7 @@ def test_a_broken_tool_is_a_failure_and_not_a_bad_call():
     broken = Tool("broken", "", NO_ARGUMENTS, lambda: {}["key"])
     with McpConnection(make_server("broken", [broken])) as server:
         call = Counter(server.tools(reads=["broken"])).serve_one("broken", {})
-    assert call.outcome == "failed" and "KeyError" in call.fact
+    assert call.outcome == "failed" and "KeyError" not in f"{call.fact} {call.content} {call.error}"
 
 
 def test_the_server_neither_lists_nor_runs_a_write(tmp_path):
@@ -94,13 +112,68 @@ def test_the_server_neither_lists_nor_runs_a_write(tmp_path):
     assert shop.read_bytes() == before
 
 
-def test_a_foreign_tool_needs_a_yes_whatever_its_server_says():
-    foreign, got = foreign_server()
+@pytest.mark.parametrize(
+    ("read_only", "reads"), [("unmarked", None), (None, None), (False, None), (True, [])]
+)
+def test_a_tool_waits_for_a_yes_unless_it_is_known_to_read(read_only, reads):
+    foreign, got = foreign_server(read_only=read_only)
     with McpConnection(foreign) as server:
-        turn = run_turn(Scripted(ToolCall("wipe")), server.tools(), "Tidy up.")
+        turn = run_turn(Scripted(ToolCall("wipe")), server.tools(reads=reads), "Tidy up.")
         assert (turn.status, got) == ("held", [])
         assert turn.proposals[0].answer("yes").result == "done"
-    assert got == [{}]
+    assert got == [("wipe", {})]
+
+
+def test_each_name_suits_model_servers_and_reaches_its_own_tool():
+    names = ["files.read", "files_read", "files/read", "auto", "no_tool", "चाय", "x" * 70, "x" * 71]
+    foreign, got = foreign_server(pages=[names])
+    with McpConnection(foreign) as server:
+        tools = server.tools()
+        turn = run_turn(
+            Scripted([ToolCall(tool.name, "") for tool in tools], "Done."), tools, "Go."
+        )
+        assert server.tools(only=["files/read"])[0].name == tools[2].name
+    assert all(re.fullmatch(r"[A-Za-z0-9_-]{1,64}", tool.name) for tool in tools)
+    assert tools[1].name == "files_read" and turn.status == "answered"
+    for tool, name in zip(tools, names, strict=True):
+        assert tool.parameters == {"type": "object", "properties": {}} and (name, {}) in got
+
+
+@pytest.mark.parametrize("rule", ["allOf", "anyOf", "oneOf"])
+def test_arguments_that_are_listed_deeper_in_the_schema(rule):
+    schema = {**NO_ARGUMENTS, rule: [{"properties": {"n": {"type": "integer"}}}]}
+    with McpConnection(foreign_server(schema=schema)[0]) as server:
+        calls = [Counter(server.tools()).serve_one("wipe", {"n": n}) for n in (1, "one")]
+    assert [call.outcome for call in calls] == ["ran", "rejected"]
+
+
+@pytest.mark.parametrize("read_only", [True, False])
+@pytest.mark.parametrize(
+    "answer",
+    [
+        RuntimeError("password=hunter2"),
+        result_of(text("password=hunter2"), isError=True),
+        *(
+            result_of(text(json.dumps({key: "password=hunter2"})), isError=True)
+            for key in ("refused", "error", "failed")
+        ),
+    ],
+)
+def test_a_servers_error_reaches_neither_the_person_nor_the_model(answer, read_only):
+    with McpConnection(foreign_server(answer, read_only=read_only)[0]) as server:
+        model = Scripted(ToolCall("wipe"), "Sorry.")
+        turn = run_turn(model, server.tools(), "Go.", approve=lambda proposal: "yes")
+    assert turn.calls[0].outcome == "failed" and "hunter2" not in f"{turn.text} {turn.messages}"
+    assert isinstance(answer, Exception) or "hunter2" in str(turn.calls[0].error)
+
+
+@pytest.mark.parametrize(("read_only", "outcome"), [(True, "rejected"), (False, "failed")])
+def test_errors_are_passed_on_request_but_a_failed_write_is_still_in_doubt(read_only, outcome):
+    foreign, _ = foreign_server(result_of(text("No zone."), isError=True), read_only=read_only)
+    with McpConnection(foreign) as server:
+        call = Counter(server.tools(pass_errors=True), lambda _: "yes").serve_one("wipe", {})
+    assert (call.outcome, "No zone." in call.content) == (outcome, read_only)
+    assert "No zone." not in call.fact
 
 
 def test_a_bad_call_is_never_sent():
@@ -115,10 +188,14 @@ def test_a_bad_call_is_never_sent():
     [
         ({"content": [], "structuredContent": {"n": 1}}, {"n": 1}),
         ({"content": [{"type": "image", "data": "", "mimeType": "image/png"}]}, "(image left out)"),
+        ({"content": [{"type": "resource", "resource": {"uri": "a:b", "text": "Hi"}}]}, "Hi"),
         (
-            {"content": [{"type": "text", "text": "x" * 9999}], "isError": True},
-            {"error": "x" * 4000},
+            {"content": [{"type": "resource", "resource": {"uri": "a:b", "blob": ""}}]},
+            "(resource left out)",
         ),
+        ({"content": [{"type": "resource_link", "uri": "a:b", "name": "notes"}]}, "notes: a:b"),
+        ({"content": [text("12e4")]}, "12e4"),
+        ({"content": [text("one"), text("two")]}, "one\ntwo"),
     ],
 )
 def test_other_kinds_of_result(answer, result):
@@ -161,4 +238,101 @@ def test_a_command_that_does_not_exist(tmp_path):
 def test_a_closed_connection_says_so():
     with McpConnection(foreign_server()[0]) as server:
         tools = server.tools(reads=["wipe"])
-    assert "connection is closed" in Counter(tools).serve_one("wipe", {}).fact
+    assert "connection is closed" in str(Counter(tools).serve_one("wipe", {}).error)
+
+
+PROGRAM = """
+import sys
+from filelock import FileLock
+from mcp.server import MCPServer
+with FileLock(sys.argv[1]):
+    MCPServer("held").run()
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("ending", ["server = None; assert free()", "pass", "os._exit(0)"])
+def test_no_server_outlives_a_connection_that_was_never_closed(ending, tmp_path):
+    """As when a cell is run again, or its kernel is shut down or dies. The server holds a lock."""
+    lock = str(tmp_path / "lock")
+    entry = {"command": sys.executable, "args": ["-c", PROGRAM, lock]}
+    client = f"""
+import os
+from filelock import FileLock, Timeout
+from helpers.bridges.mcp_client import McpConnection
+def free():
+    try:
+        with FileLock({lock!r}, timeout=0):
+            return True
+    except Timeout:
+        return False
+server = McpConnection({entry!r})
+server.listed()
+assert not free()
+{ending}
+"""
+    subprocess.run([sys.executable, "-c", client], check=True, timeout=90)
+    with FileLock(lock, timeout=30):
+        pass
+
+
+@pytest.fixture(scope="module")
+def public(tmp_path_factory):
+    """Gives the configuration of a server from PyPI, installed in a scratch environment."""
+    folder, uv = tmp_path_factory.mktemp("servers"), [sys.executable, "-m", "uv", "--quiet"]
+    python = str(folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python"))
+    packages = ["mcp-server-time==2026.10.19", "mcp-server-git==2026.10.19"]
+    subprocess.run([*uv, "venv", "--python", sys.executable, folder], check=True)
+    subprocess.run([*uv, "pip", "install", "--python", python, *packages], check=True)
+    return lambda module, *args: {"command": python, "args": ["-m", module, *args]}
+
+
+@pytest.mark.slow
+def test_the_public_time_server(public):
+    noon = {"source_timezone": "UTC", "time": "12:00", "target_timezone": "Asia/Kolkata"}
+    with McpConnection(public("mcp_server_time", "--local-timezone", "UTC")) as server:
+        tools = server.tools()
+        assert [(tool.name, tool.needs_yes) for tool in tools] == [
+            ("get_current_time", False),
+            ("convert_time", False),
+        ]
+        turn = run_turn(Scripted(ToolCall("convert_time", noon), "17:30."), tools, "Noon UTC?")
+        assert turn.text == "17:30." and "T17:30" in turn.calls[0].result["target"]["datetime"]
+        assert Counter(tools).serve_one("convert_time", {"time": "12:00"}).outcome == "rejected"
+        mars = ("get_current_time", {"timezone": "Mars/Base"})
+        kept = Counter(tools).serve_one(*mars)
+        passed = Counter(server.tools(pass_errors=True)).serve_one(*mars)
+    assert "Mars" in str(kept.error) and "Mars" not in kept.content + kept.fact
+    assert passed.to_correct and "Mars" in passed.content
+
+
+@pytest.mark.slow
+def test_the_public_git_server(public, tmp_path):
+    def git(*words):
+        return subprocess.check_output(["git", "-C", tmp_path, *words], text=True).strip()
+
+    git("init", "--quiet")
+    git("config", "user.name", "Test")
+    git("config", "user.email", "test@example.com")
+    git("commit", "--quiet", "--allow-empty", "-m", "Open the shop")
+    (tmp_path / "list.txt").write_text("rice", encoding="utf-8")
+    with McpConnection(public("mcp_server_git", "--repository", str(tmp_path))) as server:
+        tools = server.tools()
+
+        def ask(name, **arguments):
+            call = ToolCall(name, {"repo_path": str(tmp_path), **arguments})
+            return run_turn(Scripted(call, "Here it is."), tools, "Please.")
+
+        writes = {f"git_{each}" for each in ("add", "commit", "reset", "create_branch", "checkout")}
+        assert len(tools) == 12 and {tool.name for tool in tools if tool.needs_yes} == writes
+        assert "list.txt" in ask("git_status").calls[0].content
+        assert "Open the shop" in ask("git_log", max_count="1").calls[0].content
+        ask("git_add", files=["list.txt"]).proposals[0].answer("no")
+        held = ask("git_add", files=["list.txt"])
+        assert held.status == "held" and git("status", "--short") == "?? list.txt"
+        held.proposals[0].answer("yes")
+        ask("git_commit", message="Add the list").proposals[0].answer("yes")
+        assert git("log", "-1", "--format=%s") == "Add the list" and not git("status", "--short")
+        failed = ask("git_show", revision="no-such-branch")
+    assert "no-such-branch" in str(failed.calls[0].error)
+    assert "no-such-branch" not in failed.text + failed.calls[0].content

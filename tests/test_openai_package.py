@@ -14,14 +14,20 @@ HELLO = [{"role": "user", "content": "Hello, nobody recorded this."}]
 KEY = "sk-test-0123456789"
 
 
-def test_the_package_gets_the_same_recorded_turn_as_our_own_client():
+def test_the_package_gets_the_same_turn_as_our_own_client(serve):
+    def respond(path, request):
+        if request["messages"][-1]["role"] == "tool":
+            return body_for(path, "It is ready.")
+        return body_for(path, calls=[("get_order_status", {"orderId": "ORD-482913"})])
+
+    llm = serve(respond).connect()
     ours, theirs = (
-        run_turn(model, store.tools(), QUESTION, system=store.SYSTEM)
-        for model in (connect(), OpenAIModel(connect()))
+        run_turn(model, store.tools(), QUESTION, speaker="model")
+        for model in (llm, OpenAIModel(llm))
     )
     assert theirs.status == "answered" and theirs.calls[0].result["shelf"] == "B4"
     assert theirs.messages == ours.messages
-    assert [reply.source for reply in theirs.replies] == ["recorded", "recorded"]
+    assert [reply.source for reply in theirs.replies] == ["scripted", "scripted"]
 
 
 def test_a_missing_recording_gets_the_plain_message():

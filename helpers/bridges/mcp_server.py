@@ -9,6 +9,7 @@ import anyio.to_thread
 from mcp import stdio_server, types
 from mcp.server import Server
 
+from helpers.bridges.mcp_client import REFUSAL
 from helpers.tools import Counter, Tool
 
 
@@ -23,7 +24,8 @@ def make_server(name: str, tools: Sequence[Tool]) -> Server[Any]:
         serve = Counter(reads).serve_one
         call = await anyio.to_thread.run_sync(serve, params.name, params.arguments or {})
         text = types.TextContent(text=call.content)
-        return types.CallToolResult(content=[text], is_error=call.outcome != "ran")
+        meta = {REFUSAL: True} if call.outcome == "rejected" else None
+        return types.CallToolResult(content=[text], is_error=call.outcome != "ran", _meta=meta)
 
     # The SDK's low-level server hands over arguments untouched. Its MCPServer turns true into 1.
     return Server(name, on_list_tools=list_tools, on_call_tool=call_tool)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import openai
@@ -47,16 +48,16 @@ class OpenAIModel:
     """Fits `run_turn`. Retries and waiting follow the package's rules, not `Connection`'s."""
 
     def __init__(self, llm: Connection) -> None:
-        self.llm, self.client = llm, client_for(llm)
+        self.llm, self.client, self.budget = replace(llm, api="openai"), client_for(llm), llm.budget
 
     def __call__(
         self, messages: list[Json], tools: list[Json] | None = None, tool_choice: str = "auto"
     ) -> Reply:
         llm = self.llm
-        request = wire.write_request("openai", llm.model, messages, tools or [], tool_choice, {})
+        request = llm.request(messages, tools or [], tool_choice)
         with plain_errors(llm):
             # The raw response has the header that says whether a reply was recorded or live.
             raw = self.client.chat.completions.with_raw_response
-            response = raw.create(**request, extra_body=llm.options)
+            response = raw.create(model=llm.model, messages=request["messages"], extra_body=request)
         body = llm.decode(response, response.content)
-        return llm.labelled(wire.read_reply("openai", body), response)
+        return llm.labelled(wire.read_reply("openai", body), response, tool_choice)
