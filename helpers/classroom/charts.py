@@ -91,6 +91,7 @@ def _draw(
         figure = Figure((7.6, height), dpi=130, facecolor=BACKGROUND, layout="constrained")
         axes = figure.add_subplot(facecolor=BACKGROUND)
         keys: dict[str, Any] = {}
+        labels: dict[float, str] = {}
         longest = 0.0
         for place, n, bar in _placed(bars, series):
             colour = [int(part) / 255 for part in TINTS[colours[n % len(colours)]].split(",")]
@@ -99,13 +100,17 @@ def _draw(
             )
             if bar.interval:
                 axes.plot(bar.interval, (place, place), "|-", color="#222222", markersize=8)
-            end = max(bar.value, *(bar.interval or (0,)))
-            axes.text(end, place, f"  {bar.value:g}{unit}", va="center")
-            longest = max(longest, end)
+            labels[place] = bar.written(unit)
+            longest = max(longest, bar.value, *(bar.interval or ()))
         scale = max(top or 0, longest) or 1
-        axes.set(xlabel=axis, xlim=(0, scale * 1.13), ylim=(len(bars) - 0.5, -0.5))
+        axes.set(xlabel=axis, xlim=(0, scale * 1.02), ylim=(len(bars) - 0.5, -0.5))
         axes.set_yticks(range(len(bars)), list(bars))
         axes.spines[["top", "right"]].set_visible(False)
+        # In a column of their own: beside an interval's tip, a value reads as the interval's end.
+        column = axes.secondary_yaxis("right")
+        column.set_ticks(list(labels), list(labels.values()))
+        column.tick_params(length=0)
+        column.spines["right"].set_visible(False)
         figure.suptitle(title, fontweight="bold")
         figure.legend(keys.values(), keys, loc="outside lower center", ncols=3, frameon=False)
         picture = io.BytesIO()
