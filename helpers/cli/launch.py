@@ -1,6 +1,7 @@
 """`kirana-lab` with no command: open the course in JupyterLab."""
 
 import os
+import shlex
 import sys
 import sysconfig
 
@@ -17,8 +18,8 @@ def prepare_terminal() -> list[str]:
     if os.name == "nt":
         return []
     # Unless it is told the shell, the server may start a login shell, which resets PATH.
-    shell = {"shell_command": [os.environ.get("SHELL") or "sh"]}
-    return [f"--ServerApp.terminado_settings={shell!r}"]
+    shell = shlex.quote(os.environ.get("SHELL") or "sh")
+    return [f"--ServerApp.terminado_settings=shell_command={shell}"]
 
 
 def launch(flags: list[str]) -> int:
