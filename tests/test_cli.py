@@ -132,7 +132,7 @@ def test_columns_can_be_chosen(ask, shop):
     shop.write_bytes(b"Item,MRP,Rate,Shelf,Godown\nrice 5kg,400,90,9,1\n")
     columns = "--column", "price=MRP", "--column", "qty = Shelf"
     code, out, _ = ask([BILL], QUESTION, "--csv", shop, *columns)
-    assert code == 0 and "1680" in out
+    assert code == 0 and "4 x rice 5kg at 400" in out
 
 
 def test_ask_and_doctor_read_the_learners_copy_from_outside_it(ask, tmp_path, monkeypatch, capsys):

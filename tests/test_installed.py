@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -9,7 +10,8 @@ import time
 import pytest
 import requests
 
-from helpers.paths import SHIPPED
+from helpers.paths import COPY_SETTING, SHIPPED, scratch_settings
+from tests.test_cli import BILL, QUESTION, script
 
 pytestmark = pytest.mark.slow
 UV = [sys.executable, "-m", "uv", "-q"]
@@ -46,7 +48,8 @@ def open_course(programs, folder):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_course_opens_runs_and_keeps_edits(source, tmp_path):
+def test_an_installed_course_opens_runs_and_keeps_edits(source, tmp_path, serve, monkeypatch):
+    monkeypatch.delenv(COPY_SETTING)
     if source == "wheel":
         run(*UV, "build", "--wheel", "--out-dir", tmp_path, SHIPPED)
         (package,) = tmp_path.glob("*.whl")
@@ -63,10 +66,26 @@ def test_an_installed_course_opens_runs_and_keeps_edits(source, tmp_path):
     assert "notebooks/00_start_here.ipynb" in open_course(programs, home)
     course = home / "kirana-lab"
     assert not (course / "data/recordings").exists()
-    lessons = "notebooks" if source == "wheel" else "notebooks/02_closing_the_loop.ipynb"
+    first = json.loads((course / "notebooks/00_start_here.ipynb").read_bytes())
+    assert not any(cell.get("outputs") for cell in first["cells"])
+
+    shop = course / "data/kirana.csv"
+    original = shop.read_bytes()
+    shop.write_bytes(original.replace(b"rice 5kg,380", b"rice 5kg,100"))
+    settings = {**os.environ, **serve(script(BILL)).settings()}
+    assert "420" in run(programs / "kirana-lab", "ask", QUESTION, cwd=home, env=settings)
+    shop.write_bytes(original)
+
+    # nbval compares nothing in a cell that has no saved output, so put the outputs back.
+    (shipped,) = (tmp_path / "env").glob("[Ll]ib/**/helpers/shipped/notebooks")
+    shutil.copytree(shipped, course / "notebooks", dirs_exist_ok=True)
+    lessons = "notebooks/**/*.ipynb" if source == "wheel" else "notebooks/02_*.ipynb"
     sanitize = f"--nbval-sanitize-with={SHIPPED / 'tests/nbval_sanitize.cfg'}"
-    run(programs / "pytest", "--nbval", "--nbval-current-env", sanitize, lessons, cwd=course)
-    assert "1596" in run(programs / "kirana-lab", "ask", "What do 4 rice 5kg cost?", cwd=home)
+    for n, lesson in enumerate(sorted(course.glob(lessons))):
+        settings = {**os.environ, **scratch_settings(tmp_path / str(n))}
+        nbval = "--nbval", "--nbval-current-env", sanitize
+        run(programs / "pytest", *nbval, lesson, cwd=course, env=settings)
+    assert "1596" in run(programs / "kirana-lab", "ask", QUESTION, cwd=home)
 
     edited = [course / "notebooks/01_one_tool_call.ipynb", course / "data/kirana.csv"]
     for file in edited:
