@@ -2,6 +2,8 @@
 
 import ast
 import inspect
+import json
+import re
 
 import nbformat
 import pytest
@@ -10,6 +12,7 @@ from helpers import by_hand
 from helpers.paths import SHIPPED
 from helpers.shops import kirana
 from helpers.tools import Counter
+from tests.scripted_server import body_for
 
 
 def statements(source):
@@ -25,19 +28,41 @@ def statements(source):
             yield ast.unparse(node)
 
 
+def code_in(cell):
+    if "solution" in cell.metadata.get("tags", []):
+        return re.search(r"(?s)```python\n(.*?)```", cell.source)[1]
+    return cell.source if cell.cell_type == "code" else ""
+
+
 @pytest.mark.parametrize("lesson", ["01", "02", "03"])
 def test_the_module_holds_what_the_lesson_shows(lesson):
     (path,) = (SHIPPED / "notebooks").glob(f"{lesson}_*.ipynb")
-    cells = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    shown = "\n".join(map(code_in, nbformat.read(path, 4).cells))
     section = inspect.getsource(by_hand).split(f"# From lesson {lesson}")[1].split("# From")[0]
     kept = set(statements(section))
     assert kept
-    assert kept - set(statements("\n".join(cells))) == set()
+    assert kept - set(statements(shown)) == set()
 
 
 @pytest.mark.parametrize("item", by_hand.shop)
 def test_lookups_and_totals_match_the_finished_shop(item):
     counter = Counter(kirana.tools(), use_gate=False)
-    assert by_hand.lookup_item(item) == counter.serve_one("lookup_item", {"item": item}).result
+    assert [by_hand.lookup_item(item)] == counter.serve_one("lookup_item", {"item": item}).result[
+        "matches"
+    ]
     bill = counter.serve_one("bill_total", {"item": item, "qty": 3}).result
     assert by_hand.bill_total(item, 3)["total_rupees"] == bill["total_rupees"]
+
+
+def test_every_call_has_its_result_when_the_loop_stops_at_its_cap(serve):
+    calls = [("bill_total", {"item": "rice 5kg", "qty": 4}), ("make_tea", {})]
+    server = serve(lambda path, _: body_for(path, calls=calls))
+    messages = by_hand.new_chat("Four rice, and some tea")
+
+    assert by_hand.run_loop(server.connect(), messages, [], by_hand.run_call, max_steps=2) is None
+    assert len(server.requests) == 2 and "temperature" not in server.requests[0]
+    assert [m["role"] for m in messages[2:]] == ["assistant", "tool", "tool"] * 2
+    assert [(m["tool_call_id"], json.loads(m["content"])) for m in messages[-2:]] == [
+        ("c0", {"item": "rice 5kg", "qty": 4, "total_rupees": 1596}),
+        ("c1", {"error": "KeyError"}),
+    ]
