@@ -22,35 +22,42 @@ from helpers.models.client import Connection
 from helpers.models.streaming import Streaming
 from helpers.shops import kirana
 
-LOOKUP, BILL = "Is rice 5kg in stock?", "What do 4 rice 5kg cost?"
+BILL = "What do 4 rice 5kg cost?"
+BRIEF = "Once you have a result, give it in one short sentence."
 
 
 @dataclass
 class Case:
     question: str
-    stream: bool = False
+    stream: bool = False  # and force the tool
     settings: dict[str, Any] = field(default_factory=dict)  # for `connect`
 
     def run(self, llm: Connection) -> Turn:
         model = Streaming(llm) if self.stream else llm
-        return run_turn(model, kirana.tools(), self.question, speaker="model")
+        return run_turn(
+            model,
+            kirana.tools(),
+            self.question,
+            system=BRIEF,
+            speaker="model",
+            tool_choice="bill_total" if self.stream else "auto",
+        )
 
 
+APIS = ("openai", "responses", "anthropic")
 CASES = {
-    "wrong_key": Case(LOOKUP, settings={"api_key": "not-the-right-key"}),
-    "bad_setting": Case(LOOKUP, settings={"grammar": "not a grammar"}),
+    "wrong_key": Case(BILL, settings={"api_key": "not-the-right-key"}),
+    "bad_setting": Case(BILL, settings={"grammar": "not a grammar"}),
     "too_long": Case("\N{MANGO}" * 1990),
-    "lookup": Case(LOOKUP),
-    "bill": Case(BILL),
-    "stream": Case(BILL, stream=True),
-    "refusal": Case("Do you have shampoo?"),
+    **{api: Case(BILL, settings={"api": api}) for api in APIS},
+    **{f"{api}_stream": Case(BILL, stream=True, settings={"api": api}) for api in APIS},
 }
 
 
 def keep_responses(llm: Connection) -> list[dict[str, Any]]:
     """From now on, each response that `llm` reads is also added to the list returned."""
     kept: list[dict[str, Any]] = []
-    read = llm.pieces
+    read = llm.transport.pieces
 
     def pieces(response: requests.Response) -> Iterator[bytes]:
         body = b"".join(read(response))
@@ -58,7 +65,7 @@ def keep_responses(llm: Connection) -> list[dict[str, Any]]:
         kept.append({"status": response.status_code, "type": kind, "body": body.decode()})
         yield body
 
-    llm.pieces = pieces  # type: ignore[method-assign]
+    llm.transport.pieces = pieces  # type: ignore[method-assign]
     return kept
 
 
@@ -68,7 +75,7 @@ def main(folder: Path, names: list[str]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name in names or CASES:
         case, start = CASES[name], time.perf_counter()
-        llm = connect(**case.settings)
+        llm = connect(temperature=0, **case.settings)
         responses = keep_responses(llm)
         turn = case.run(llm)
         saved = json.dumps(responses, indent=1)

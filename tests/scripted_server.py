@@ -1,4 +1,4 @@
-"""A loopback model server that says what a test tells it to, in either wire format."""
+"""A loopback model server that says what a test tells it to, in any wire format."""
 
 import json
 import threading
@@ -10,6 +10,10 @@ from helpers import connect
 
 def body_for(path, text="", calls=(), reason=None):
     """A whole response. Each call is (name, arguments); a dict is sent as the format sends it."""
+    if path.endswith("/responses"):
+        return responses_body(text, calls, reason)
+    if path.endswith("/messages"):
+        return anthropic_body(text, calls, reason)
     native = path.endswith("/api/chat")
     message = {"role": "assistant", "content": text}
     for n, (name, arguments) in enumerate(calls):
@@ -27,8 +31,56 @@ def body_for(path, text="", calls=(), reason=None):
     return {"choices": [{"index": 0, "message": message, "finish_reason": reason}]}
 
 
+def responses_body(text, calls, reason):
+    said = [{"type": "output_text", "text": text, "annotations": []}]
+    message = {"type": "message", "id": "m", "role": "assistant", "status": "completed"}
+    items = [message | {"content": said}] if text else []
+    for n, (name, sent) in enumerate(calls):
+        sent = json.dumps(sent) if isinstance(sent, dict) else sent
+        items.append({"type": "function_call", "call_id": f"c{n}", "name": name, "arguments": sent})
+    return {"status": "incomplete" if reason == "length" else "completed", "output": items}
+
+
+def anthropic_body(text, calls, reason):
+    blocks = [{"type": "text", "text": text}] if text else []
+    for n, (name, sent) in enumerate(calls):
+        blocks.append({"type": "tool_use", "id": f"c{n}", "name": name, "input": sent})
+    reason = "max_tokens" if reason == "length" else "tool_use" if calls else "end_turn"
+    return {"type": "message", "role": "assistant", "content": blocks, "stop_reason": reason}
+
+
+def responses_events(body):
+    for item in body["output"]:
+        for part in item.get("content", []):
+            yield from ({"type": "response.output_text.delta", "delta": c} for c in part["text"])
+        yield {"type": "response.output_item.done", "item": item}
+    yield {"type": f"response.{body['status']}", "response": body}
+
+
+def anthropic_events(body):
+    yield {"type": "message_start", "message": {**body, "content": [], "stop_reason": None}}
+    for n, block in enumerate(body["content"]):
+        streamed = {key: block[key] for key in ("text", "thinking", "signature") if key in block}
+        start = block | dict.fromkeys(streamed, "")
+        if "input" in block:
+            start["input"], streamed["partial_json"] = {}, json.dumps(block["input"])
+        yield {"type": "content_block_start", "index": n, "content_block": start}
+        for key, text in streamed.items():
+            yield from (
+                {"type": "content_block_delta", "index": n, "delta": {key: c}} for c in text
+            )
+        yield {"type": "content_block_stop", "index": n}
+    yield {"type": "message_delta", "delta": {"stop_reason": body["stop_reason"]}}
+    yield {"type": "message_stop"}
+
+
 def as_stream(path, body):
-    """A whole response as a one-piece stream."""
+    """A whole response as a stream."""
+    if events := {"responses": responses_events, "messages": anthropic_events}.get(
+        path.split("/")[-1]
+    ):
+        data = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events(body))
+        return 200, {"Content-Type": "text/event-stream"}, data.encode()
     if path.endswith("/api/chat"):
         return 200, {"Content-Type": "application/x-ndjson"}, json.dumps(body).encode() + b"\n"
     choice = body["choices"][0]
@@ -54,7 +106,7 @@ class ScriptedServer(ThreadingHTTPServer):
     def settings(self, api="openai"):
         """The environment variables that point another process at this server."""
         where = {"OLLAMA_HOST": self.url} if api == "ollama" else {"LLM_BASE_URL": self.url + "/v1"}
-        return {"LLM_MODE": "", "LLM_MODEL": "scripted", **where}
+        return {"LLM_MODE": "", "LLM_MODEL": "scripted", "LLM_API": api, **where}
 
     def close(self):
         self.shutdown()

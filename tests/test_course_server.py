@@ -8,6 +8,7 @@ import requests
 
 from helpers import ModelError, connect, run_turn
 from helpers.course import pin, recordings
+from helpers.models.streaming import Streaming
 from helpers.paths import SHIPPED
 from helpers.shops import kirana
 from tests.scripted_server import body_for
@@ -92,10 +93,11 @@ def test_with_no_recording_and_no_model_a_few_lines_give_the_command(course, mod
     assert run_turn(model, [], "Never recorded").status == "model_error"
 
 
-@pytest.mark.parametrize("api", ["openai", "ollama"])
-def test_only_record_mode_writes_and_each_mode_keeps_its_word(course, runtime, api):
+@pytest.mark.parametrize("wrap", [lambda llm: llm, Streaming])
+@pytest.mark.parametrize("api", ["openai", "responses", "anthropic", "ollama"])
+def test_only_record_mode_writes_and_each_mode_keeps_its_word(course, runtime, api, wrap):
     def source(mode):
-        reply = connect(mode=mode, api=api)(ASK)
+        reply = wrap(connect(mode=mode, api=api))(ASK)
         assert reply.text == "नमस्ते"
         return reply.source
 
@@ -107,6 +109,16 @@ def test_only_record_mode_writes_and_each_mode_keeps_its_word(course, runtime, a
         "live",
     ]
     assert runtime.requests[-1]["model"] == pin.TAG
+
+
+@pytest.mark.parametrize(
+    "header", [{"Origin": "https://other.example"}, {"Origin": "null"}, {"Host": "other.example"}]
+)
+def test_another_sites_page_is_refused(runtime, header):
+    url = connect(mode="live").url
+    assert requests.post(url, json=REQUEST, headers=header, timeout=5).status_code == 403
+    assert runtime.requests == []
+    assert requests.post(url, json=REQUEST, timeout=5).ok
 
 
 def test_a_damaged_recording_is_named(course, runtime):

@@ -7,6 +7,8 @@ import pytest
 
 from helpers import connect, run_turn
 from helpers.course import install, runtime
+from helpers.models.formats import FORMATS
+from helpers.models.streaming import Streaming
 from helpers.shops import kirana
 
 pytestmark = pytest.mark.live
@@ -30,9 +32,19 @@ def test_several_kernels_start_one_runtime_and_it_stops_when_told():
         runtime.direct.get(addresses.pop(), timeout=5)
 
 
-@pytest.mark.parametrize("api", ["openai", "ollama"])
+@pytest.mark.parametrize("api", FORMATS)
 def test_an_unrecorded_basket_gets_one_right_total(api):
     basket = "7 sugar, 2 salt and 3 milk please"
     turn = run_turn(connect(mode="auto", api=api), kirana.tools(), basket)
     assert {reply.source for reply in turn.replies} == {"live"}
     assert turn.status == "answered" and turn.answer.endswith("490.35 rupees.")
+
+
+@pytest.mark.parametrize("api", FORMATS)
+def test_a_whole_streamed_turn_sends_its_result_back(api):
+    shown, brief = [], "Use the tool, then answer in one short sentence."
+    model = Streaming(connect(mode="live", api=api), shown.append)
+    tools, question = kirana.tools()[1:], "What do 4 rice 5kg cost?"
+    turn = run_turn(model, tools, question, system=brief, speaker="model")
+    assert turn.calls[0].result["total_rupees"] == 1596
+    assert "1596" in turn.answer.replace(",", "") and turn.answer in "".join(shown)

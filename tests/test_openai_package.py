@@ -41,6 +41,7 @@ def test_a_missing_recording_gets_the_plain_message():
 def test_it_sends_what_our_own_client_sends(serve):
     server = serve(lambda path, request: body_for(path, "Hello."))
     llm = server.connect(temperature=None, seed=3, top_k=5)
+    llm.lacks = frozenset({"strict"})  # it has no weaker request to fall back on
     for model in (llm, OpenAIModel(llm)):
         model(HELLO, [kirana.tools()[0].schema], tool_choice="lookup_item")
     assert server.requests[0] == server.requests[1]

@@ -8,13 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from helpers import Guards, ModelError, Reply, Scripted, Tool, ToolCall, run_turn
-from helpers.models import wire
+from helpers.models.failures import error_in, failure_of
+from helpers.models.formats import FORMATS, read_reply
 from helpers.shops import kirana
 from helpers.tools import Counter
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 TOOLS = kirana.tools()
-KEYS = "choices message content tool_calls function name arguments id usage done error text type"
+KEYS = "choices message content tool_calls function name arguments id done error text type output"
 plain = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5)
 any_json = st.recursive(
     plain,
@@ -37,11 +38,14 @@ APIS = st.sampled_from(["openai", "ollama"])
 
 
 @seeded
-@given(any_json | in_both_formats(any_json, st.lists(call | any_json, max_size=2) | plain), APIS)
+@given(
+    any_json | in_both_formats(any_json, st.lists(call | any_json, max_size=2) | plain),
+    st.sampled_from(list(FORMATS)),
+)
 def test_any_json_body_is_a_reply_or_a_model_error(body, api):
-    assert isinstance(wire.error_in(body), str | None)
+    assert isinstance(error_in(body), str | None) and failure_of(400, {}, body).message("")
     try:
-        outcome = wire.read_reply(api, body)
+        outcome = read_reply(api, body)
     except ModelError as error:
         outcome = error
     assert isinstance(outcome, Reply | ModelError)
@@ -54,10 +58,11 @@ def test_any_json_body_is_a_reply_or_a_model_error(body, api):
     st.sampled_from(["code", "model"]),
 )
 def test_any_reply_ends_in_words_and_a_conversation_that_can_be_sent(body, api, speaker):
-    turn = run_turn(Scripted(wire.read_reply(api, body)), TOOLS, "Any rice?", speaker=speaker)
+    turn = run_turn(Scripted(read_reply(api, body)), TOOLS, "Any rice?", speaker=speaker)
     assert turn.text.encode() and turn.status != "running"
     json.dumps(turn.as_dict(), allow_nan=False)
-    json.dumps(wire.write_request(api, "m", turn.messages, [], "auto", {}), allow_nan=False)
+    for wire in FORMATS.values():
+        json.dumps(wire.request("m", turn.messages, [], "auto", {}), allow_nan=False)
 
 
 nearly = (

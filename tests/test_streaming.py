@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from helpers import ModelError, connect, run_turn
-from helpers.models import Connection, client
+from helpers.models import Connection, transport
 from helpers.models.streaming import Streaming
 from helpers.shops import kirana
 from tests.scripted_server import body_for
@@ -267,7 +267,7 @@ def test_errors_and_limits_are_the_connections_own(serve, monkeypatch, api):
         Streaming(refusing.connect(api, api_key=KEY))(ASKED)
     with pytest.raises(ModelError, match="has no recording"):
         Streaming(connect(api=api))([{"role": "user", "content": "Nobody recorded this."}])
-    monkeypatch.setattr(client, "MAX_REPLY_BYTES", 1000)
+    monkeypatch.setattr(transport, "MAX_REPLY_BYTES", 1000)
     with pytest.raises(ModelError, match="was dropped"):
         streaming(serve, api, words(api, *"a" * 100) + end(api))[0](ASKED)
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from helpers import run_turn
-from helpers.models import wire
+from helpers.models.formats import chat, ollama
 from helpers.shops import kirana
 from tests.scripted_server import body_for
 
@@ -13,11 +13,11 @@ from tests.scripted_server import body_for
 def test_ollama_gets_each_setting_where_it_looks_for_it():
     sampling = {"seed": 1, "max_tokens": 100, "think": False, "keep_alive": 0, "format": "json"}
     given = dict(sampling)
-    body = wire.write_request("ollama", "m", [], [], "auto", given)
+    body = ollama.request("m", [], [], "auto", given)
     assert body["options"] == {"seed": 1, "num_predict": 100}
     assert (body["think"], body["keep_alive"], body["format"]) == (False, 0, "json")
     assert given == sampling
-    assert sampling.items() <= wire.write_request("openai", "m", [], [], "auto", given).items()
+    assert sampling.items() <= chat.request("m", [], [], "auto", given).items()
 
 
 @pytest.mark.parametrize("reason", ["length", "content_filter", "abort", "error", "repetition"])

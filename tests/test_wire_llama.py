@@ -5,37 +5,30 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.second_server import CASES
+from benchmarks.second_server import APIS, CASES
 
-RICE, FOUR = {"item": "rice 5kg"}, {"item": "rice 5kg", "qty": 4}
+FOUR = {"item": "rice 5kg", "qty": 4}
 
 
 def replay(serve, name):
     file = Path(__file__).with_name("llama_server") / f"{name}.json"
     kept = json.loads(file.read_bytes())
     waiting = [(r["status"], {"Content-Type": r["type"]}, r["body"].encode()) for r in kept]
-    server = serve(lambda *_: waiting.pop(0))
+    last = waiting[-1]  # after a 400, a weaker request gets the same refusal
+    server = serve(lambda *_: waiting.pop(0) if waiting else last)
     turn = CASES[name].run(server.connect(**CASES[name].settings))
     assert not waiting
     return turn, server.requests
 
 
-@pytest.mark.parametrize(
-    ("name", "call", "said"),
-    [
-        ("lookup", ("lookup_item", RICE, "ran"), "in stock"),
-        ("bill", ("bill_total", FOUR, "ran"), "1596"),
-        ("stream", ("bill_total", FOUR, "ran"), "1596"),
-        ("refusal", ("lookup_item", {"item": "shampoo"}, "rejected"), "do not sell"),
-    ],
-)
-def test_a_whole_turn(serve, name, call, said):
+@pytest.mark.parametrize("name", [api + kind for api in APIS for kind in ("", "_stream")])
+def test_a_whole_turn(serve, name):
     turn, requests = replay(serve, name)
-    assert [(c.name, c.arguments, c.outcome) for c in turn.calls] == [call]
-    assert said in turn.answer
-    *_, asked, result = requests[-1]["messages"]
-    assert len(result["tool_call_id"]) == 32  # the server's own id, not one of ours
-    assert asked["tool_calls"][0]["id"] == result["tool_call_id"]
+    assert [(c.name, c.arguments, c.outcome) for c in turn.calls] == [("bill_total", FOUR, "ran")]
+    assert "1596" in turn.answer.replace(",", "")
+    call_id = turn.calls[0].id
+    assert len(call_id) >= 32  # the server's own id, not one of ours
+    assert json.dumps(requests[-1]).count(f'"{call_id}"') >= 2  # on the call, and on its result
 
 
 @pytest.mark.parametrize(
@@ -43,7 +36,7 @@ def test_a_whole_turn(serve, name, call, said):
     [
         ("wrong_key", "Invalid API Key", "LLM_API_KEY"),
         ("bad_setting", "custom grammar", "settings that were sent"),
-        ("too_long", "6294 tokens", "Send less"),
+        ("too_long", "context size", "Send less"),
     ],
 )
 def test_an_error_gives_the_cause_and_the_fix(serve, name, cause, fix):

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
+from urllib.parse import parse_qsl
 
 import openai
 
-from helpers.models import Connection, Json, ModelError, Reply, wire
+from helpers.models import Connection, Json, ModelError, Reply
+from helpers.models.formats import read_reply
 
 
 def client_for(llm: Connection) -> openai.OpenAI:
@@ -23,6 +25,7 @@ def client_for(llm: Connection) -> openai.OpenAI:
     key = llm.api_key or "not-needed"
     return openai.OpenAI(
         base_url=llm.base_url,
+        default_query=dict(parse_qsl(llm.query[1:])),
         api_key=key,
         timeout=llm.timeout,
         default_headers=headers | {"Authorization": f"Bearer {key}"},
@@ -36,12 +39,14 @@ def plain_errors(llm: Connection) -> Iterator[None]:
         yield
     except openai.APIStatusError as error:
         try:
-            llm.decode(error.response, error.response.content)  # raises: the status is not 200
+            llm.transport.decode(
+                error.response, error.response.content
+            )  # raises: the status is not 200
         except ModelError as plain:
             raise plain from None  # the package's own message may quote the key
     except openai.APIConnectionError as error:
         timed_out = isinstance(error, openai.APITimeoutError)
-        raise llm.unreachable(TimeoutError() if timed_out else error) from None
+        raise llm.transport.unreachable(TimeoutError() if timed_out else error) from None
 
 
 class OpenAIModel:
@@ -54,10 +59,10 @@ class OpenAIModel:
         self, messages: list[Json], tools: list[Json] | None = None, tool_choice: str = "auto"
     ) -> Reply:
         llm = self.llm
-        request = llm.request(messages, tools or [], tool_choice)
+        request = llm.request(messages, tools or [], tool_choice, llm.lacks | {"strict"})
         with plain_errors(llm):
             # The raw response has the header that says whether a reply was recorded or live.
             raw = self.client.chat.completions.with_raw_response
             response = raw.create(model=llm.model, messages=request["messages"], extra_body=request)
-        body = llm.decode(response, response.content)
-        return llm.labelled(wire.read_reply("openai", body), response, tool_choice)
+        body = llm.transport.decode(response, response.content)
+        return llm.labelled(read_reply("openai", body), response, tool_choice)

@@ -5,7 +5,8 @@ from typing import Any
 import requests
 
 from helpers.models import ModelError
-from helpers.models.client import SOURCE_HEADER, Connection
+from helpers.models.client import Connection
+from helpers.models.transport import SOURCE_HEADER
 
 
 class StandIn(dict[str, Any]):

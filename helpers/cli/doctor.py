@@ -67,7 +67,12 @@ def live_model() -> str:
         raise ValueError(
             f"{model.model} replied, but called no tool. Set LLM_MODEL to one that can."
         )
-    return f"{model.model} replied and called a tool"
+    worked = f"{model.model} called {turn.calls[0].name} through the {model.api} API"
+    if not any(call.outcome == "ran" for call in turn.calls):
+        raise ValueError(f"{worked}, but the gate refused it: {turn.calls[0].content}")
+    refused = model.lacks - connect().lacks
+    without = f" The server refused, so it went without: {', '.join(sorted(refused))}."
+    return f"{worked}, and the call ran.{without if refused else ''}"
 
 
 def doctor() -> int:

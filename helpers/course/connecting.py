@@ -45,6 +45,7 @@ def connect(
         timeout=settings.seconds_to_wait(timeout, 600),
         force_by_schema=name == pin.NAME,
         budget=pin.BUDGET,
+        lacks=frozenset({"strict"}),
     )
 
 

@@ -14,6 +14,8 @@ from helpers.models.reply import Json, ModelError
 from helpers.paths import SHIPPED, data_file
 
 FORMAT = 1
+IDS = ("tool_call_id", "call_id", "tool_use_id", "id")
+SCHEMA_FIELDS = ("format", "response_format", "text")  # each format's schema for the reply
 USED_LOG = "KIRANA_LAB_USED_LOG"  # names a file in which `record` collects what was replayed
 
 
@@ -26,13 +28,18 @@ def file_name(path: str, request: Json, identity: Json = pin.IDENTITY) -> str:
     """The first question, for people, then a hash of the request, less its ids and key order."""
     seen = {key: value for key, value in request.items() if value is not None}
     seen.pop("truncate", None)  # it changes no reply that fits
-    seen["messages"] = [_as_seen(message) for message in request["messages"]]
+    field = "input" if path == "/v1/responses" else "messages"
+    messages = request[field]
+    messages = [{"role": "user", "content": messages}] if isinstance(messages, str) else messages
+    seen[field] = [_as_seen(message) for message in messages]
     if identity == pin.IDENTITY:  # this model writes a reply's keys in its schema's order
-        seen["order"] = json.dumps([seen.get("format"), seen.get("response_format")])
+        seen["order"] = json.dumps(
+            [seen.get("format"), seen.get("response_format", seen.get("text"))]
+        )
     seen.setdefault("stream", path == "/api/chat")
     text = json.dumps([identity, path, seen], sort_keys=True)
     digest = sha256(json.dumps(json.loads(text, parse_float=_number)).encode()).hexdigest()
-    asked = [str(m.get("content")) for m in request["messages"] if m.get("role") == "user"]
+    asked = [str(m.get("content")) for m in messages if m.get("role") == "user"]
     words = re.findall("[a-z0-9]+", "".join(asked[:1]).lower())
     return f"{'-'.join(words)[:40].strip('-') or 'untitled'}-{digest[:16]}.json"
 
@@ -42,7 +49,9 @@ def _number(text: str) -> float:
 
 
 def _as_seen(message: Json) -> Json:
-    seen = {key: value for key, value in message.items() if value and key != "tool_call_id"}
+    seen = {key: value for key, value in message.items() if value and key not in IDS}
+    if isinstance(seen.get("content"), list):
+        seen["content"] = [{k: v for k, v in b.items() if k not in IDS} for b in seen["content"]]
     if "tool_calls" in seen:
         functions = [call["function"] for call in seen["tool_calls"]]
         seen["tool_calls"] = [(f["name"], _parsed(f["arguments"])) for f in functions]

@@ -12,10 +12,10 @@ from typing import Any
 import requests
 
 from helpers.course import pin, recordings
-from helpers.models.client import MAX_REPLY_BYTES, SOURCE_HEADER
 from helpers.models.reply import Json, ModelError
+from helpers.models.transport import LOOPBACK, MAX_REPLY_BYTES, SOURCE_HEADER
 
-STREAM_TYPES = {"/v1/chat/completions": "text/event-stream", "/api/chat": "application/x-ndjson"}
+PATHS = ("/v1/chat/completions", "/v1/responses", "/v1/messages", "/api/chat")
 NOT_RECORDED = (
     "This request has no recording: something in it differs from the lessons.\n"
     "To go back, undo your change (Ctrl+Z in the cell, or Cmd+Z on a Mac) and run from that cell."
@@ -49,16 +49,26 @@ class Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError):  # the caller hung up
             super().__init__(*args)
 
+    def parse_request(self) -> bool:
+        """Any web page that the learner has open can post to this port, so refuse all pages."""
+        if not super().parse_request():
+            return False
+        self.path = self.path.partition("?")[0]
+        host = self.headers.get("Host", "").rsplit(":", 1)[0]  # a page can point its name here
+        if is_a_page := "Origin" in self.headers or host not in LOOPBACK:
+            self.refuse(403, "The course server takes no requests from web pages.")
+        return not is_a_page
+
     def do_GET(self) -> None:
         if self.path != "/v1/models":
-            return self.refuse(404, f"Post to {' or '.join(STREAM_TYPES)}.")
+            return self.refuse(404, f"Post to one of: {', '.join(PATHS)}.")
         self.send(
             200, "recorded", {"object": "list", "data": [{"id": pin.NAME, "object": "model"}]}
         )
 
     def do_POST(self) -> None:
-        if self.path not in STREAM_TYPES:
-            return self.refuse(404, f"Post to {' or '.join(STREAM_TYPES)}.")
+        if self.path not in PATHS:
+            return self.refuse(404, f"Post to one of: {', '.join(PATHS)}.")
         try:
             size = int(self.headers.get("Content-Length", 0))
             if not 0 <= size <= MAX_REPLY_BYTES:
@@ -101,7 +111,7 @@ class Handler(BaseHTTPRequestHandler):
             raise ModelError(f"{why}\nA live reply needs the course model. {runtime.HOW}")
         # Sorted keys mean that key order never reaches the model, so recordings may ignore it.
         # A reply's schema keeps its order, since a call must name its tool before the arguments.
-        schemas = {key: request[key] for key in ("format", "response_format") if key in request}
+        schemas = {key: request[key] for key in recordings.SCHEMA_FIELDS if key in request}
         in_order = json.loads(json.dumps(request, sort_keys=True))
         data = json.dumps({**in_order, **schemas, "model": pin.TAG}).encode()
         with runtime.post(self.path, data) as live:
@@ -130,10 +140,11 @@ class Handler(BaseHTTPRequestHandler):
         self.wfile.write(data)
 
     def send_stream(self, source: str, lines: Iterable[str]) -> None:
-        self.begin(200, source, STREAM_TYPES[self.path], {"Transfer-Encoding": "chunked"})
+        kind = "application/x-ndjson" if self.path == "/api/chat" else "text/event-stream"
+        self.begin(200, source, kind, {"Transfer-Encoding": "chunked"})
         with suppress(requests.RequestException):  # if the runtime dies, no end marker is sent
             for line in lines:
-                data = (line + ("\n" if self.path == "/api/chat" else "\n\n")).encode()
+                data = (line + ("\n\n" if line.startswith("data:") else "\n")).encode()
                 self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
         self.wfile.write(b"0\r\n\r\n")
 

@@ -1,45 +1,17 @@
-"""Talking to a model server over HTTP, with bounded waiting and errors that name the fix."""
+"""A model on a server: choosing what to send, and asking for less if the server refuses it."""
 
-import json
-import re
-import time
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
-from urllib.parse import urlsplit
 
 import requests
-import urllib3
 
-from . import forcing, wire
-from .reply import Json, ModelError, Reply
-
-MAX_REPLY_BYTES = 2_000_000
-SOURCE_HEADER = "X-Reply-Source"  # set by the course server: recorded, live or scripted
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
-RETRY = urllib3.Retry(
-    total=2,
-    connect=0,
-    read=False,
-    status_forcelist=(429, 500, 502, 503, 504, 529),
-    allowed_methods=None,  # asking a model again is safe: only our own code runs tools
-    backoff_factor=0.5,
-    retry_after_max=10,
-    raise_on_status=False,
-)
-FIXES = {
-    400: "Check that this model supports tools and the settings that were sent.",
-    401: "Check LLM_API_KEY.",
-    403: "Check that LLM_API_KEY may use this model.",
-    404: "Check LLM_MODEL and the address. On Ollama, `ollama pull` the model first.",
-    429: "The server is limiting requests. Wait a little and ask again.",
-    503: "The server is busy, or still loading its model. Wait a little and ask again.",
-}
-FIXES_BY_WORDS = {  # a 400 has many causes, and only the server's words tell them apart
-    "context (size|length|window)": "Send less, or give the server a larger context.",
-    "unsupported.*temperature": "Leave it out of connect() and LLM_OPTIONS.",
-}
+from . import forcing
+from .formats import FORMATS, read_reply
+from .reply import Json, Reply
+from .strict import strict_tool
+from .transport import SOURCE_HEADER, Refused, Transport
 
 
 class Secret(str):
@@ -61,6 +33,9 @@ class Connection:
     timeout: float = field(default=60, repr=False)
     force_by_schema: bool = field(default=False, repr=False)  # see forcing.py
     budget: Json = field(default_factory=dict, repr=False)  # the loop's limits, for a small model
+    # What this server is known to refuse: "strict", "named", "required" or "none".
+    lacks: frozenset[str] = field(default=frozenset(), repr=False)
+    query: str = field(default="", repr=False)  # such as "?api-version=1"
     last_source: str = field(default="not asked yet", init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -71,120 +46,102 @@ class Connection:
         """Who gave the last response that was read, such as "smollm3-3b, recorded"."""
         return f"{self.model}, {self.last_source}"
 
+    def url_for(self, api: str) -> str:
+        root = self.base_url.removesuffix("/v1")
+        base = {"ollama": root, "anthropic": root + "/v1"}.get(api, self.base_url)
+        return base + FORMATS[api].PATH + self.query
+
     @property
     def url(self) -> str:
-        """Where to post in the OpenAI-compatible format."""
-        return self.base_url + "/chat/completions"
+        """Where to post in the Chat Completions format."""
+        return self.url_for("openai")
 
     @property
     def native_url(self) -> str:
         """Where to post in Ollama's own format."""
-        return self.base_url.removesuffix("/v1") + "/api/chat"
+        return self.url_for("ollama")
 
     @property
     def headers(self) -> dict[str, str]:
-        return {"Authorization": Secret(f"Bearer {self.api_key}")} if self.api_key else {}
+        if not self.api_key:
+            return {}
+        azure = {"api-key": Secret(self.api_key)} if "api-version=" in self.query else {}
+        return {"Authorization": Secret(f"Bearer {self.api_key}"), **azure}
+
+    @cached_property
+    def transport(self) -> Transport:
+        return Transport(self.base_url, self.api_key, self.timeout)
+
+    def read(self, response: requests.Response) -> Any:
+        """The JSON in a response. If the server sent an error, raise it in plain words."""
+        body = self.transport.read(response)
+        self.last_source = response.headers.get(SOURCE_HEADER, "live")
+        return body
 
     def __call__(
         self, messages: list[Json], tools: list[Json] | None = None, tool_choice: str = "auto"
     ) -> Reply:
-        with self.post(self.request(messages, tools or [], tool_choice)) as response:
-            reply = wire.read_reply(self.api, self.read(response))
-        return self.labelled(reply, response, tool_choice)
+        return self.ask(messages, tools or [], tool_choice, {}, self.read_reply)
 
-    def request(self, messages: list[Json], tools: list[Json], tool_choice: str = "auto") -> Json:
-        body = wire.write_request(self.api, self.model, messages, tools, tool_choice, self.options)
-        if tools and self.forces(tool_choice):
-            named = [tool for tool in tools if tool["function"]["name"] == tool_choice]
-            schema = forcing.calls_schema(named or tools)
-            as_format = {"type": "json_schema", "json_schema": {"name": "call", "schema": schema}}
-            body |= {"format": schema} if self.api == "ollama" else {"response_format": as_format}
-        return body
+    def read_reply(self, response: requests.Response) -> Reply:
+        return read_reply(self.api, self.read(response))
 
-    def forces(self, tool_choice: str) -> bool:
-        return self.force_by_schema and tool_choice not in ("auto", "none")
+    def ask(
+        self,
+        messages: list[Json],
+        tools: list[Json],
+        choice: str,
+        more: Json,
+        read: Callable[[requests.Response], Reply],
+    ) -> Reply:
+        """Try the strongest request, then weaker ones. The loop enforces what the server won't."""
+        headers = self.headers
+        if self.api == "anthropic":
+            key = {"x-api-key": self.api_key} if self.api_key else {}
+            headers = {"anthropic-version": "2023-06-01", **key}
+        sent: list[Json] = []
+        for lacks in _ever_weaker(self.lacks, choice):
+            if (body := self.request(messages, tools, choice, lacks) | more) in sent:
+                continue
+            sent.append(body)
+            try:
+                with self.transport.post(self.url_for(self.api), headers, body) as response:
+                    reply = read(response)
+            except Refused as refusal:
+                if refusal.cause != "request":
+                    raise
+                last = refusal
+            else:
+                self.lacks = lacks
+                return self.labelled(reply, response, choice)
+        raise last
 
-    def labelled(self, reply: Reply, response: Any, tool_choice: str = "auto") -> Reply:
-        reply.model, reply.source = self.model, self.source(response)
-        return forcing.with_calls(reply) if self.forces(tool_choice) else reply
+    def request(
+        self, messages: list[Json], tools: list[Json], choice: str, lacks: frozenset[str]
+    ) -> Json:
+        wire = FORMATS[self.api]
+        named = [tool for tool in tools if tool["function"]["name"] == choice]
+        if named and "named" in lacks:
+            tools, choice = named, "required"
+        choice = "auto" if choice in lacks else choice
+        forced: Json = {}
+        if tools and self.forces(choice):
+            forced = wire.schema_field(forcing.calls_schema(named or tools))
+        if "strict" not in lacks and not self.force_by_schema:
+            tools = [strict_tool(tool, all_required=self.api != "anthropic") for tool in tools]
+        return wire.request(self.model, messages, tools, choice, self.options) | forced
 
-    def source(self, response: Any) -> str:
-        """Whether a response was recorded, live or scripted."""
-        return response.headers.get(SOURCE_HEADER, "live")
+    def forces(self, choice: str) -> bool:
+        return self.force_by_schema and choice not in ("auto", "none")
 
-    def post(self, body: Json) -> requests.Response:
-        """Send a request. The response's body is left to be read through `pieces` or `read`."""
-        try:
-            return self._session.post(
-                self.native_url if self.api == "ollama" else self.url,
-                data=json.dumps(body).encode(),
-                headers={"Content-Type": "application/json", **self.headers},
-                timeout=(min(10, self.timeout), self.timeout),
-                stream=True,
-                allow_redirects=False,
-            )
-        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-            raise self.unreachable(error) from None
+    def labelled(self, reply: Reply, response: Any, choice: str = "auto") -> Reply:
+        self.last_source = response.headers.get(SOURCE_HEADER, "live")
+        reply.model, reply.source = self.model, self.last_source
+        return forcing.with_calls(reply) if self.forces(choice) else reply
 
-    def pieces(self, response: requests.Response) -> Iterator[bytes]:
-        """A response's bytes as they arrive, within the limits on time and size."""
-        if response.raw.closed:  # a plain requests.post has read it all already
-            yield response.content
-            return
-        deadline, size = time.monotonic() + self.timeout, 0
-        try:
-            while piece := response.raw.read1(65536, decode_content=True):
-                size += len(piece)
-                if size > MAX_REPLY_BYTES:
-                    raise ModelError("The reply passed 2 MB and was dropped. Try another model.")
-                if time.monotonic() > deadline:
-                    raise self.unreachable(TimeoutError())
-                yield piece
-        except urllib3.exceptions.HTTPError as error:
-            raise self.unreachable(error) from None
 
-    def read(self, response: requests.Response) -> Any:
-        """The JSON in a response. If the server sent an error, raise it in plain words."""
-        return self.decode(response, b"".join(self.pieces(response)))
-
-    def decode(self, response: Any, data: bytes) -> Any:
-        """`read`, for a response from any HTTP library whose body has been fetched already."""
-        try:
-            body = json.loads(self.without_key(data))
-        except (ValueError, RecursionError):
-            body = None
-        said, status = wire.error_in(body), response.status_code
-        if status == 200 and body is not None and not said:
-            self.last_source = self.source(response)
-            return body
-        if said and SOURCE_HEADER in response.headers and status == 424:
-            raise ModelError(said)  # the course server's own advice, whole as it is
-        said = ascii(said[:300]) if said else "no explanation in JSON"
-        fix = FIXES.get(status, "Check the address in LLM_BASE_URL, or try again later.")
-        fix = next((f for words, f in FIXES_BY_WORDS.items() if re.search(words, said, re.I)), fix)
-        raise ModelError(f"The model server sent status {status}, with {said}. {fix}")
-
-    def without_key(self, data: bytes) -> bytes:
-        """Servers quote a wrong key back. (A short one is a placeholder, such as "ollama".)"""
-        return data.replace(self.api_key.encode(), b"(hidden)") if len(self.api_key) > 7 else data
-
-    def unreachable(self, error: Exception) -> ModelError:
-        server = f"The model server at {urlsplit(self.base_url).netloc}"
-        if isinstance(error, TimeoutError | requests.Timeout | urllib3.exceptions.TimeoutError):
-            return ModelError(
-                f"{server} did not finish within {self.timeout:g} seconds. "
-                "Ask again, or raise LLM_TIMEOUT."
-            )
-        return ModelError(
-            f"{server} could not be reached, or broke off ({type(error).__name__}). "
-            "Check that it is running, and check LLM_BASE_URL or OLLAMA_HOST."
-        )
-
-    @cached_property
-    def _session(self) -> requests.Session:
-        session = requests.Session()
-        session.trust_env = urlsplit(self.base_url).hostname not in LOOPBACK  # proxies, chiefly
-        session.auth = lambda request: request  # never let ~/.netrc replace the key
-        for scheme in ("http://", "https://"):
-            session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=RETRY))
-        return session
+def _ever_weaker(known: frozenset[str], choice: str) -> list[frozenset[str]]:
+    """What to do without, least first. Trying each tells what was refused, whatever the wording."""
+    steps = {"auto": [], "none": [{"none"}], "required": [{"required"}]}
+    weaker = steps.get(choice, [{"named"}, {"named", "required"}])
+    return [known | less | loose for less in (set(), *weaker) for loose in (set(), {"strict"})]

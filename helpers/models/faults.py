@@ -76,7 +76,10 @@ class Busy:
             try:
                 with requests.Session() as plain:
                     plain.trust_env = False  # a proxy cannot reach this computer's own ports
-                    door.read(door.post({}) if self.retry else plain.post(door.url, json={}))
+                    if self.retry:
+                        door.read(door.transport.post(door.url, {}, {}))
+                    else:
+                        door.read(plain.post(door.url, json={}))
             finally:  # `read` raises unless the status is 200
                 server.shutdown()
         return self.model(messages, tools, **options)

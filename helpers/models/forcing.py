@@ -2,7 +2,7 @@
 
 import json
 
-from .reply import Json, Reply, ToolCall
+from .reply import NATIVE, Json, Reply, ToolCall
 
 
 def calls_schema(tools: list[Json]) -> Json:
@@ -39,5 +39,6 @@ def with_calls(reply: Reply) -> Reply:
         calls = [ToolCall(str(each["name"]), each["arguments"]) for each in sent]
     except (ValueError, LookupError, TypeError, RecursionError):
         return reply
+    reply.extra.pop(NATIVE, None)  # it is sent back as calls, not as that text
     reply.text, reply.calls = "", reply.calls + calls
     return reply

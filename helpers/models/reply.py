@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 Json = dict[str, Any]
+NATIVE = "as_it_came"  # a message's key for the parts that only its own wire format understands
 
 
 class ModelError(Exception):
@@ -33,6 +34,7 @@ class Reply:
     source: str = "scripted"  # or "recorded", or "live"
     tokens: int = 0  # read plus written, if the server counted them
     extra: Json = field(default_factory=dict)
+    thought: bool = False  # it came with reasoning, which is in `extra`
     raw: Any = field(default=None, repr=False)  # the body as it arrived
 
     def as_message(self) -> Json:

@@ -7,8 +7,10 @@ from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import getproxies
 
-from .client import LOOPBACK, Connection
+from .client import Connection
+from .formats import FORMATS
 from .reply import Json, ModelError
+from .transport import LOOPBACK
 
 
 def connect(
@@ -41,9 +43,12 @@ def connect(
         raise ModelError(
             "LLM_BASE_URL must look like https://example.com/v1. A key belongs in LLM_API_KEY."
         )
-    url, api = base_url.rstrip("/").removesuffix("/chat/completions"), wire_format(api, "openai")
-    wait = seconds_to_wait(timeout, 60)
-    return Connection(model, url, api, api_key, options, wait, force_by_schema=api == "ollama")
+    url, mark, query = base_url.partition("?")
+    url = url.rstrip("/")
+    implied = next((name for name, wire in FORMATS.items() if url.endswith(wire.PATH)), "openai")
+    url, api = url.removesuffix(FORMATS[implied].PATH), wire_format(api, implied)
+    wait, is_ollama = seconds_to_wait(timeout, 60), api == "ollama"
+    return Connection(model, url, api, api_key, options, wait, is_ollama, query=mark + query)
 
 
 def setting(name: str) -> str | None:
@@ -52,8 +57,8 @@ def setting(name: str) -> str | None:
 
 def wire_format(api: str | None, default: str) -> str:
     api = api or setting("LLM_API") or default
-    if api not in ("openai", "ollama"):
-        raise ModelError(f'LLM_API is {api!r}. It must be "openai" or "ollama".')
+    if api not in FORMATS:
+        raise ModelError(f"LLM_API is {api!r}. It must be one of: {', '.join(FORMATS)}.")
     return api
 
 
@@ -70,7 +75,7 @@ def _is_plain_address(url: str) -> bool:
         has_host = bool(parts.hostname) and parts.port != 0
     except ValueError:
         return False
-    return parts.scheme in ("http", "https") and has_host and not (parts.query or parts.username)
+    return parts.scheme in ("http", "https") and has_host and not parts.username
 
 
 def seconds_to_wait(timeout: float | None, default: float) -> float:
