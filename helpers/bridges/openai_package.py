@@ -59,7 +59,7 @@ class OpenAIModel:
         self, messages: list[Json], tools: list[Json] | None = None, tool_choice: str = "auto"
     ) -> Reply:
         llm = self.llm
-        request = llm.request(messages, tools or [], tool_choice, llm.lacks | {"strict"})
+        request = llm.request(messages, tools or [], tool_choice, frozenset({"strict"}))
         with plain_errors(llm):
             # The raw response has the header that says whether a reply was recorded or live.
             raw = self.client.chat.completions.with_raw_response

@@ -117,9 +117,14 @@ class Connection:
         raise last
 
     def request(
-        self, messages: list[Json], tools: list[Json], choice: str, lacks: frozenset[str]
+        self,
+        messages: list[Json],
+        tools: list[Json],
+        choice: str = "auto",
+        without: frozenset[str] = frozenset(),
     ) -> Json:
-        wire = FORMATS[self.api]
+        """The body to post, less what the server lacks and anything in `without`."""
+        wire, lacks = FORMATS[self.api], self.lacks | without
         named = [tool for tool in tools if tool["function"]["name"] == choice]
         if named and "named" in lacks:
             tools, choice = named, "required"
