@@ -23,7 +23,7 @@ def calls_schema(tools: list[Json]) -> Json:
 
 def _shape(schema: Json) -> Json:
     """Types and choices, but no bounds: made to fit "1 to 100", a model turns 150 into 15."""
-    shape = {key: schema[key] for key in ("type", "enum", "const", "required") if key in schema}
+    shape: Json = {k: schema[k] for k in ("type", "enum", "const", "required") if k in schema}
     if "properties" in schema:
         shape["properties"] = {name: _shape(each) for name, each in schema["properties"].items()}
     if isinstance(schema.get("items"), dict):
