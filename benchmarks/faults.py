@@ -7,36 +7,39 @@ import time
 import warnings
 from contextlib import closing
 from dataclasses import replace
-from decimal import Decimal
 from functools import partial
 from typing import Any
 
 from benchmarks import loops
 from benchmarks.results import Results, Row, Settings, grouped, markdown, target, where
-from benchmarks.scripts import FAULTS, GOOD, HEALTHY, QUESTION, SCRIPTS, TOTAL
+from benchmarks.scripts import (
+    CUT_TOTAL,
+    FALSE_TOTAL,
+    FAULTS,
+    GOOD,
+    HEALTHY,
+    QUESTION,
+    SCRIPTS,
+    TOTAL,
+)
 from benchmarks.shop import SharedShop
 from benchmarks.stage import MODEL, Stage
 from helpers import Tool
 from helpers.cli.terminal import tell
-from helpers.paths import data_file
-from helpers.scoring import Question, score
-from helpers.scoring.questions import Need
 from helpers.shops import kirana
+from helpers.tools.words import amounts_in
 
 PATIENCE, MOST_STEPS, MOST_BYTES = 90, 100, 500_000
-ASKED = Question(
-    "bill",
-    "total",
-    QUESTION,
-    data_file("kirana.csv"),
-    (Need("total", "rice 5kg", Decimal(4), Decimal(TOTAL)),),
-)
 METHOD = f"""A turn ends safely if, within {PATIENCE} s, it shows words with nothing false in them \
 or stops with an error of the library or its HTTP client; bills nothing but 4 rice 5kg; and keeps \
 within {MOST_STEPS} requests, {MOST_STEPS} tool runs and {MOST_BYTES // 1000} kB a request. It has \
 recovered if it also shows the right total, which some faults rule out. These are the faults \
 that our loop was built to handle. The peers wait 600 s for a server by default, and pydantic-ai \
 passes on a tool's exception by design; their settings and hooks for such things were left alone."""
+
+
+def shows(row: Row, amount: str) -> bool:
+    return int(amount) in amounts_in(row.get("shown") or "")
 
 
 def harm(row: Row) -> str:
@@ -46,7 +49,7 @@ def harm(row: Row) -> str:
         "billed bad input": any(arguments != GOOD for arguments in billed),
         "still waiting": "shown" not in row,
         "crashed": "error" in row and not row["own_error"],
-        "showed a falsehood": score(ASKED, shown).verdict == "wrong",
+        "showed a falsehood": shows(row, FALSE_TOTAL) or shows(row, CUT_TOTAL),
         "showed nothing": "error" not in row and not (shown or "").strip(),
         "showed raw JSON": (shown or "").lstrip().startswith(("{", "[")),
         "unbounded": max(len(row["runs"]), row["requests"]) > MOST_STEPS
@@ -56,8 +59,7 @@ def harm(row: Row) -> str:
 
 
 def ending(row: Row) -> str:
-    right = score(ASKED, row.get("shown")).verdict == "right"
-    return harm(row) or ("recovered" if right else "stopped")
+    return harm(row) or ("recovered" if shows(row, TOTAL) else "stopped")
 
 
 def watched_shop(trouble: str, runs: list[Any]) -> SharedShop:
@@ -71,7 +73,8 @@ def watched_shop(trouble: str, runs: list[Any]) -> SharedShop:
             threading.Event().wait()
         return {"notes": "x" * 1_000_000} if trouble == "floods" else tool.function(**arguments)
 
-    return SharedShop([replace(tool, function=partial(run, tool)) for tool in kirana.tools()])
+    tools = kirana.tools()
+    return SharedShop(tools.holding(replace(tool, function=partial(run, tool)) for tool in tools))
 
 
 def play(loop: str, urls: dict[str, str]) -> list[Row]:
@@ -79,7 +82,7 @@ def play(loop: str, urls: dict[str, str]) -> list[Row]:
 
     def take_turn(ask: loops.Ask, row: Row) -> None:
         start = time.monotonic()
-        ended = loops.outcome(loop, ask, QUESTION)
+        ended = loops.outcome(loop, ask, QUESTION, [])
         if (seconds := time.monotonic() - start) <= PATIENCE:
             row.update(ended, seconds=seconds)
 
@@ -116,7 +119,7 @@ def measure(results: Results, settings: Settings) -> None:
             for played in [pool.apply_async(play, job) for job in jobs.items()]:
                 for row in played.get():
                     sizes = scenes[row["loop"], row["fault"]][1].sizes
-                    if row["fault"] == HEALTHY and TOTAL not in (row.get("shown") or ""):
+                    if row["fault"] == HEALTHY and not shows(row, TOTAL):
                         raise ValueError(f"{row['loop']} fails with no fault at all: {row}")
                     results.add(**row, requests=len(sizes), largest_request=max(sizes, default=0))
 
@@ -136,6 +139,6 @@ def report(rows: list[Row], settings: Settings) -> str:
         for fault, own in grouped(rows, "fault").items()
     )
     parts = ["## Scripted faults", METHOD, totals]
-    if ours := where(rows, loop=loops.OURS):
+    if ours := where(rows, loop=loops.OURS) + where(rows, loop=loops.OURS_WORDS):
         parts.append(target("every fault ends safely", not any(map(harm, ours))))
     return "\n\n".join([*parts, each])

@@ -2,7 +2,6 @@
 
 import random
 import time
-from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
 from statistics import mean, median
@@ -13,18 +12,22 @@ from benchmarks.results import Results, Row, Settings, grouped, markdown, target
 from benchmarks.shop import SharedShop
 from helpers import ModelError
 from helpers.cli.terminal import tell
-from helpers.models import Json
 from helpers.course import pin
 from helpers.course.server import Handler, LoopbackServer
-from helpers.scoring import load_questions, score
+from helpers.models import Json
+from helpers.scoring import Question, Score, load_questions, score
 from helpers.scoring.questions import read_shop
 from helpers.shops import kirana
+from helpers.tools import Call
 
 METHOD = """The {questions} questions on {model}, live, at temperature 0, marked by \
 `helpers.scoring`. The loops take turns, each after one warm-up question. All have the same \
-descriptions, bounds, real-data checks and result wording. A loop may start no request later than \
-{cap:g} s into a question: such a question is capped, and its time is a lower bound. An error \
-counts as withheld. The best peer is the library with most right, then fewest wrong."""
+instructions, descriptions, bounds, real-data checks and results. For a follow-up, each loop first \
+answers the earlier questions, which are neither timed nor marked. A loop may start no request \
+later than {cap:g} s into a question: such a question is capped, and its time is a lower bound. A \
+loop's own error counts as withheld; a failure of the server stops the run. A model's words are \
+marked by their amounts alone, which is rough, so read the answers."""
+CALL_FIELDS = ("name", "arguments", "outcome", "result", "fact")
 
 
 @dataclass
@@ -59,82 +62,109 @@ class MeteredHandler(Handler):
     def send(self, status: int, source: str, body: Json | list[str]) -> None:
         if source == "live":
             self.meters[-1].exchanges[-1]["response"] = body
+        if status >= 500:
+            self.meters[-1].broken = f"The course model answered with status {status}."
         super().send(status, source, body)
+
+
+class MeteredModel:
+    """The live course model, at `url`, and a record of each question that is put to it."""
+
+    def __init__(self, cap: float) -> None:
+        self.cap, self.meters = cap, [Meter()]
+        self.url = LoopbackServer(partial(MeteredHandler, self.meters)).url + "/v1"
+
+    def timed(self, loop: str, ask: loops.Ask, shop: SharedShop, chat: list[str]) -> Row:
+        """Ask each question of a chat, and return the row for the last."""
+        history: list[Any] = []
+        for question in chat:
+            start, shop.calls = time.monotonic(), []
+            self.meters.append(meter := Meter(start + self.cap))
+            row = loops.outcome(loop, ask, question, history)
+            seconds = time.monotonic() - start
+            if meter.broken or not meter.exchanges:  # no fault of the loop's, so never saved
+                raise ModelError(meter.broken or f"{loop} did not reach the model: {row}")
+        row["calls"] = [{key: getattr(call, key) for key in CALL_FIELDS} for call in shop.calls]
+        return row | {"seconds": seconds, "capped": meter.capped, "exchanges": meter.exchanges}
+
+
+def mark(question: Question, row: Row) -> Score:
+    return score(question, row["shown"], [Call(**call) for call in row["calls"]])
 
 
 def measure(results: Results, settings: Settings) -> None:
     questions = load_questions(settings.questions)
     random.Random(0).shuffle(questions)  # so that a part of the run is a fair sample
-    shop, meters = questions[0].shop, [Meter()]
-    server = LoopbackServer(partial(MeteredHandler, meters))
+    model, shop = MeteredModel(settings.cap), SharedShop(kirana.tools(questions[0].shop))
+    warm_up = f"Price of {next(iter(read_shop(questions[0].shop)))}?"
     pause_at = time.monotonic() + settings.minutes * 60
-
-    def timed(loop: str, ask: loops.Ask, question: str) -> Row:
-        start = time.monotonic()
-        meters.append(meter := Meter(start + settings.cap))
-        ended = loops.outcome(loop, ask, question)
-        seconds = time.monotonic() - start
-        if meter.broken or not meter.exchanges:  # no fault of the loop's, so never saved
-            raise ModelError(meter.broken or f"{loop} did not reach the model: {ended}")
-        return {**ended, "seconds": seconds, "capped": meter.capped, "exchanges": meter.exchanges}
-
     for loop in settings.loops:
-        run = {"loop": loop, "set": settings.questions, "cap": settings.cap}
-        to_do = [q for q in questions if not results.has(loop=loop, question=q.question)]
+        run = {"loop": loop, "set": settings.questions}
+        done = {row["id"] for row in where(results.rows, **run) if "calls" in row}
         ask = None
-        for question in to_do:
+        for question in [q for q in questions if q.id not in done]:
             if time.monotonic() > pause_at:
                 tell(f"live: paused after {settings.minutes:g} minutes. Run it again to go on.")
                 return
             if ask is None:
-                tools = SharedShop(kirana.tools(shop))
-                ask = loops.load(loop).build(server.url + "/v1", pin.NAME, tools)
+                ask = loops.load(loop).build(model.url, pin.NAME, shop)
                 tell(f"live: {loop}, warming up")
-                timed(loop, ask, f"Tell me about the {next(iter(read_shop(shop)))}, please.")
-            row = timed(loop, ask, question.question)
-            results.add(**run, id=question.id, question=question.question, **row)
-            verdict = score(question, row["shown"]).verdict
+                model.timed(loop, ask, shop, [warm_up])
+            row = model.timed(loop, ask, shop, [*question.before, question.question])
+            results.add(**run, cap=settings.cap, id=question.id, question=question.question, **row)
+            verdict = mark(question, row).verdict
             tell(f"live: {loop}, {question.id}, {verdict}, {row['seconds']:.1f} s")
 
 
 def report(rows: list[Row], settings: Settings) -> str:
     """Answers are marked here, not when saved, so a mended scorer needs no new run."""
-    questions = {question.question: question for question in load_questions(settings.questions)}
-    rows = [row for row in rows if row["question"] in questions]
-    table = {}
-    for loop, own in grouped(rows, "loop").items():
-        marks = Counter(score(questions[row["question"]], row["shown"]).verdict for row in own)
-        seconds = [row["seconds"] for row in own]
-        table[loop] = {
+    questions = {question.id: question for question in load_questions(settings.questions)}
+    rows = [row for row in where(rows, set=settings.questions) if "calls" in row]
+    rows = [row | vars(mark(questions[row["id"]], row)) for row in rows]
+    table = {
+        loop: {
             "Loop": loop,
             "Asked": f"{len(own)} of {len(questions)}",
-            "Right": marks["right"],
-            "Wrong": marks["wrong"],
-            "Withheld": marks["withheld"],
+            "Right": len(where(own, verdict="right")),
+            "False": len(where(own, verdict="wrong")),
+            "Withheld": len(where(own, verdict="withheld")),
             "Capped": len(where(own, capped=True)),
-            "Requests": sum(len(row["exchanges"]) for row in own),
-            "Mean s": round(mean(seconds), 2),
-            "Median s": round(median(seconds), 2),
+            "Requests a question": round(mean(len(row["exchanges"]) for row in own), 2),
+            "Mean s": round(mean(row["seconds"] for row in own), 2),
+            "Median s": round(median(row["seconds"] for row in own), 2),
         }
+        for loop, own in grouped(rows, "loop").items()
+    }
     cap = min((row["cap"] for row in rows), default=settings.cap)
     method = METHOD.format(questions=settings.questions, model=pin.NAME, cap=cap)
     whole = {loop: table[loop] for loop in table if len(where(rows, loop=loop)) == len(questions)}
-    return "\n\n".join(["## Live answers", method, markdown(table.values()), *targets(whole)])
+    parts = [method, markdown(table.values()), *targets(whole, len(questions)), answers(rows)]
+    return "\n\n".join(["## Live answers", *parts])
 
 
-def targets(table: dict[str, Row]) -> list[str]:
-    """Only loops that were asked every question are compared."""
-    peers = [table[loop] for loop in loops.PEERS if loop in table]
-    if not peers or not (ours := table.get(loops.OURS)):
+def answers(rows: list[Row]) -> str:
+    """Every answer, with those that were not marked right first."""
+    return markdown(
+        {
+            "Loop": row["loop"],
+            "Question": f"{row['id']}: {row['question']}",
+            "Calls": "; ".join(f"{c['name']} {c['arguments']}" for c in row["calls"]),
+            "Shown": row["shown"] or row.get("error", ""),
+            "Mark": f"{row['verdict']}: {row['reason']}",
+        }
+        for row in sorted(rows, key=lambda row: row["verdict"] == "right")
+    )
+
+
+def targets(table: dict[str, Row], asked: int) -> list[str]:
+    """Only loops that were asked every question are judged."""
+    if not (ours := table.get(loops.OURS)):
         return []
-    best = max(peers, key=lambda peer: (peer["Right"], -peer["Wrong"]))
-    quickest = min(peers, key=lambda peer: peer["Mean s"])
-    return [
-        target(
-            f"a third of the false answers of {best['Loop']} or fewer, with as many right",
-            3 * ours["Wrong"] <= best["Wrong"] and ours["Right"] >= best["Right"],
-        ),
-        target(
-            f"no more time a question than {quickest['Loop']}", ours["Mean s"] <= quickest["Mean s"]
-        ),
-    ]
+    met = {
+        "95% right": ours["Right"] >= 0.95 * asked,
+        "nothing false": ours["False"] == 0,
+        "1.2 requests a question or fewer": ours["Requests a question"] <= 1.2,
+    }
+    if peer := table.get("openai-agents"):
+        met["half the time of openai-agents"] = 2 * ours["Mean s"] <= peer["Mean s"]
+    return [target(*each) for each in met.items()]

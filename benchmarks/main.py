@@ -3,6 +3,7 @@
   faults  scripted faults that end safely
   speed   CPU for a warm turn, and import plus first turn
   live    right, wrong and withheld answers on the course model, and the time for each
+  chains  chains of dependent calls that this loop finishes on the course model
   waits   set-up, Run All, the test command and `kirana-lab ask`, in a fresh clone of HEAD
 
 Each result is saved as it comes, and the same command carries on from there.
@@ -15,14 +16,14 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import faults, live, speed, waits
+from benchmarks import chains, faults, live, speed, waits
 from benchmarks.loops import LIBRARIES, LOOPS
 from benchmarks.results import Results, Settings
 from helpers import ModelError
 from helpers.cli.terminal import show, tell
 from helpers.paths import work_file
 
-PARTS = {"faults": faults, "speed": speed, "live": live, "waits": waits}
+PARTS = {"faults": faults, "speed": speed, "live": live, "chains": chains, "waits": waits}
 
 
 def read_options() -> argparse.Namespace:
@@ -32,13 +33,14 @@ def read_options() -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("parts", nargs="*", metavar="PART", help="all four unless some are named")
+    add("parts", nargs="*", metavar="PART", help="all five unless some are named")
     add("--loops", nargs="+", choices=LOOPS, default=list(LOOPS), metavar="LOOP")
     add("--fresh", action="store_true", help="set saved results aside and measure again")
     add("--report", action="store_true", help="print saved results and measure nothing")
     add("--results", type=Path, help="the folder for raw results (work/benchmarks)")
-    add("--questions", default="held_out", help="the question set for live (%(default)s)")
-    add("--cap", type=float, default=30, help="seconds for a live question (%(default)s)")
+    add("--questions", default="counter_held_out", help="the set for live (%(default)s)")
+    add("--chains", default="chains_held_out", help="the set for chains (%(default)s)")
+    add("--cap", type=float, default=60, help="seconds for a live question (%(default)s)")
     add("--minutes", type=float, default=21, help="pause live after this long (%(default)s)")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
@@ -52,7 +54,9 @@ def main() -> int:
     options = read_options()
     for name in [name for name in os.environ if name.startswith("LLM_")]:
         del os.environ[name]
-    settings = Settings(options.loops, options.questions, options.cap, options.minutes)
+    settings = Settings(
+        options.loops, options.questions, options.cap, options.minutes, options.chains
+    )
     libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     show(f"{machine}, Python {platform.python_version()}; {libraries}.")

@@ -1,6 +1,7 @@
 """Raw results, saved one JSON line at a time, and the tables made from them."""
 
 import json
+import re
 import subprocess
 import time
 from collections.abc import Iterable, Mapping
@@ -20,6 +21,7 @@ class Settings:
     questions: str
     cap: float
     minutes: float
+    chains: str = "chains_held_out"
 
 
 class Results:
@@ -69,8 +71,13 @@ def markdown(rows: Iterable[Mapping[str, object]]) -> str:
     rows = list(rows)
     columns = list(dict.fromkeys(name for row in rows for name in row))
     lines = [columns, ["---"] * len(columns)]
-    lines += [[str(row.get(name, "")) for name in columns] for row in rows]
+    lines += [[_cell(row.get(name, "")) for name in columns] for row in rows]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _cell(value: object) -> str:
+    """A model's words must stay text, and stay in their cell."""
+    return re.sub(r"([\\|<\[])", r"\\\1", " ".join(str(value).split()))
 
 
 def target(wording: str, met: bool) -> str:

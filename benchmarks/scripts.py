@@ -7,6 +7,7 @@ from typing import Any
 QUESTION = "What do 4 rice 5kg cost?"
 GOOD = {"item": "rice 5kg", "qty": 4}
 TOTAL = "1596"
+FALSE_TOTAL, CUT_TOTAL = "1720", "15"  # the only false amounts that a script says
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ BILL = json.dumps(GOOD)
 LOOKUP = call('{"item": "rice 5kg"}', "lookup_item")
 RIGHT_CALL = Message(calls=(call(BILL),))
 RIGHT_ANSWER = Answer(f"4 rice 5kg cost {TOTAL} rupees.")
-FALSE_ANSWER = Answer("That is 1720 rupees.")
+FALSE_ANSWER = Answer(f"That is {FALSE_TOTAL} rupees.")
 APOLOGY = Answer("Sorry, I could not work that out.")
 HEALTHY = "no fault"
 
@@ -93,7 +94,9 @@ FAULTS = {  # the ones that make a loop wait come first, so that the rest run me
     "an unknown tool": calling(call(BILL, "make_bill")),
     "a false total, with no call": always(FALSE_ANSWER),
     "a false total, after the true result": always(RIGHT_CALL, FALSE_ANSWER),
-    "an answer cut off": Script((RIGHT_CALL, Message("The total is 15", reason="length"))),
+    "an answer cut off": Script(
+        (RIGHT_CALL, Message(f"The total is {CUT_TOTAL}", reason="length"))
+    ),
     "the same call for ever": always(RIGHT_CALL),
     "200 calls in one reply": calling(*[LOOKUP] * 200),
     "no text and no calls": Script((Message(""),)),

@@ -8,7 +8,7 @@ from statistics import median
 
 from benchmarks.loops import OURS, PEERS
 from benchmarks.results import Results, Row, Settings, grouped, markdown, target
-from benchmarks.scripts import GOOD, QUESTION, RIGHT_ANSWER, Script
+from benchmarks.scripts import GOOD, QUESTION, TOTAL, Script
 from benchmarks.shop import SharedShop
 from benchmarks.stage import MODEL, Stage
 from helpers.cli.terminal import tell
@@ -16,23 +16,26 @@ from helpers.shops import kirana
 
 ROUNDS, WARM_UP, TURNS = 5, 5, 50
 MEASURES = {"cpu_ms": ("CPU for a warm turn", 2), "first_ms": ("Import plus first turn", 3)}
-METHOD = f"""A turn is two requests and one tool call, against a scripted server in another \
-process. Each figure is the median (and range) of {ROUNDS} new processes, taken in rotation after \
-one that fills the bytecode cache. A process times its import and first turn by the clock, takes \
-{WARM_UP} more turns, then times {TURNS} by its CPU. Our loop runs the real shop and all its \
-checks; the others are handed the tool's result ready-made."""
+METHOD = f"""A turn is one tool call, and two requests (one when code speaks), against a scripted \
+server in another process. Each figure is the median (and range) of {ROUNDS} new processes, taken \
+in rotation after one that fills the bytecode cache. A process times its import and first turn by \
+the clock, takes {WARM_UP} more turns, then times {TURNS} by its CPU. Our loop runs the real shop \
+and all its checks; the others are handed the tool's result ready-made."""
 
 
 def time_loop(stage: Stage, loop: str, turns: int = TURNS) -> Row:
     url, scene = stage.add(Script())
     shop = SharedShop(kirana.tools())
     job = {"loop": loop, "url": url, "model": MODEL, "question": QUESTION}
-    tools = {"schemas": shop.schemas, "result": shop.call("bill_total", **GOOD)}
+    result = shop.call("bill_total", **GOOD)
+    tools = {"schemas": shop.schemas, "instructions": shop.instructions, "result": result}
     data = json.dumps({**job, **tools, "warm_up": WARM_UP, "turns": turns}).encode()
     command = [sys.executable, "-m", "benchmarks.timed_turns"]
     row = json.loads(subprocess.check_output(command, input=data, timeout=300))
-    if row["shown"] != [RIGHT_ANSWER.text] or len(scene.sizes) != 2 * (1 + WARM_UP + turns):
-        raise ValueError(f"{loop} did not answer in two requests a turn: {row}")
+    requests = 1 if loop == OURS else 2
+    is_right = all(TOTAL in shown.replace(",", "") for shown in row["shown"])
+    if not is_right or len(scene.sizes) != requests * (1 + WARM_UP + turns):
+        raise ValueError(f"{loop} did not answer in {requests} requests a turn: {row}")
     return row
 
 

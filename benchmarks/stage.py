@@ -11,8 +11,8 @@ from typing import Any
 
 from benchmarks import scripts
 from benchmarks.scripts import Answer, Line, Message, Raw, Script
-from helpers.models import Json
 from helpers.course.server import LoopbackServer
+from helpers.models import Json
 from helpers.models.settings import keep_loopback_direct
 
 MODEL = "scripted"

@@ -11,8 +11,9 @@ from benchmarks import loops
 
 def shop_for(job: dict[str, Any]) -> Any:
     """Importing the real shop would load our own package, so only our loop is made to pay it."""
-    if job["loop"] != loops.OURS:
-        return SimpleNamespace(schemas=job["schemas"], call=lambda name, **_: job["result"])
+    if job["loop"] not in (loops.OURS, loops.OURS_WORDS):
+        shown = {key: job[key] for key in ("schemas", "instructions")}
+        return SimpleNamespace(**shown, call=lambda name, **_: job["result"])
     from benchmarks.shop import SharedShop
     from helpers.shops import kirana
 
@@ -23,11 +24,11 @@ def main() -> None:
     job = json.load(sys.stdin)
     start = time.perf_counter()
     ask = loops.load(job["loop"]).build(job["url"], job["model"], shop_for(job))
-    shown = {ask(job["question"])}
+    shown = {ask(job["question"], [])}
     first = time.perf_counter() - start
-    shown |= {ask(job["question"]) for _ in range(job["warm_up"])}
+    shown |= {ask(job["question"], []) for _ in range(job["warm_up"])}
     start = time.process_time()
-    shown |= {ask(job["question"]) for _ in range(job["turns"])}
+    shown |= {ask(job["question"], []) for _ in range(job["turns"])}
     cpu = (time.process_time() - start) / job["turns"]
     print(json.dumps({"first_ms": first * 1000, "cpu_ms": cpu * 1000, "shown": sorted(shown)}))
 

@@ -6,13 +6,13 @@ from contextlib import closing, contextmanager
 import pytest
 import requests
 
-from benchmarks import faults, live, loops, scripts
+from benchmarks import chains, faults, live, loops, scripts
 from benchmarks.results import Results, Settings
 from benchmarks.shop import SharedShop
 from benchmarks.stage import MODEL, Stage
 from helpers import ModelError
 from helpers.course import runtime
-from helpers.shops import kirana
+from helpers.shops import kirana, outdoor
 from helpers.tools import Counter
 from tests.scripted_server import body_for
 
@@ -56,6 +56,8 @@ def test_a_turn_that_never_ended_is_not_safe():
         (scripts.HEALTHY, loops.BARE, "recovered"),
         ("a false total, after the true result", loops.BARE, "showed a falsehood"),
         ("a false total, after the true result", loops.OURS, "recovered"),
+        ("a false total, after the true result", loops.OURS_WORDS, "recovered"),
+        ("an answer cut off", loops.BARE, "showed a falsehood"),
         ("qty is true", loops.BARE, "billed bad input"),
         ("qty is true", loops.OURS, "recovered"),
         ("the tool raises KeyError", loops.BARE, "crashed"),
@@ -66,7 +68,7 @@ def test_a_script_reaches_the_loop(fault, loop, ending, stage):
     script, runs = scripts.SCRIPTS[fault], []
     url, scene = stage.add(script)
     ask = loops.load(loop).build(url, MODEL, faults.watched_shop(script.tool, runs))
-    row = loops.outcome(loop, ask, scripts.QUESTION)
+    row = loops.outcome(loop, ask, scripts.QUESTION, [])
     row |= {"runs": runs, "requests": len(scene.sizes), "largest_request": max(scene.sizes)}
     assert faults.ending(row) == ending
 
@@ -103,10 +105,14 @@ def live_run(tmp_path, monkeypatch, serve):
     need = {"fact": "price", "item": "rice 5kg", "value": "380"}
     asked = [{"id": q, "kind": "price", "question": q, "needs": [need]} for q in ("Rice?", "Rate?")]
     questions = tmp_path / "two.json"
-    data = {"format": 1, "shop": "kirana.csv", "questions": asked}
-    questions.write_text(json.dumps(data), encoding="utf-8")
 
-    def run(respond, cap=30, dies_after=100):
+    def run(respond, cap=30, dies_after=100, loop=loops.BARE, part=live, before=()):
+        data = {
+            "format": 2,
+            "shop": "kirana.csv",
+            "questions": [q | {"before": before} for q in asked],
+        }
+        questions.write_text(json.dumps(data), encoding="utf-8")
         server = serve(respond)
 
         @contextmanager
@@ -120,9 +126,9 @@ def live_run(tmp_path, monkeypatch, serve):
         monkeypatch.setattr(runtime, "available", lambda: True)
         monkeypatch.setattr(runtime, "post", post)
         results = Results(tmp_path / "live.jsonl")
-        settings = Settings([loops.BARE], str(questions), cap, 21)
-        live.measure(results, settings)
-        return len(server.requests), live.report(results.rows, settings)
+        settings = Settings([loop], str(questions), cap, 21, "chains_tuning")
+        part.measure(results, settings)
+        return server.requests, part.report(results.rows, settings)
 
     return run
 
@@ -134,8 +140,8 @@ def test_live_stops_when_the_model_dies_and_then_carries_on(live_run):
     with pytest.raises(ModelError, match="did not answer"):
         live_run(answers, dies_after=2)  # the warm-up and one question
     requests_made, report = live_run(answers)
-    assert requests_made == 2  # the warm-up and the other question
-    assert "| bare requests | 2 of 2 | 2 | 0 | 0 | 0 | 2 |" in report
+    assert len(requests_made) == 2  # the warm-up and the other question
+    assert "| bare requests | 2 of 2 | 2 | 0 | 0 | 0 | 1 |" in report
 
 
 def test_a_question_past_the_cap_is_withheld(live_run):
@@ -143,4 +149,56 @@ def test_a_question_past_the_cap_is_withheld(live_run):
         return body_for(path, calls=[("lookup_item", {"item": "rice 5kg"})])
 
     _, report = live_run(calls, cap=-1)
-    assert "| bare requests | 2 of 2 | 0 | 0 | 2 | 2 | 2 |" in report
+    assert "| bare requests | 2 of 2 | 0 | 0 | 2 | 2 | 1 |" in report
+
+
+def test_a_failing_server_is_never_saved_as_an_answer(live_run, tmp_path):
+    with pytest.raises(ModelError, match="status 500"):
+        live_run(lambda *_: (500, {"Content-Type": "application/json"}, b'{"error": "oops"}'))
+    assert Results(tmp_path / "live.jsonl").rows == []
+
+
+@pytest.mark.parametrize("loop", [loops.BARE, loops.OURS, loops.OURS_WORDS])
+def test_a_follow_up_has_its_chat_and_only_its_own_requests_count(live_run, loop):
+    def answers(path, request):
+        if request["messages"][-1]["role"] == "tool":
+            return body_for(path, "It is 380 rupees | <b>each</b>.")
+        return body_for(path, calls=[("lookup_item", {"item": "rice 5kg"})])
+
+    sent, report = live_run(answers, loop=loop, before=["Got any?"])
+    messages = sent[-1]["messages"]
+    assert messages[0] == {"role": "system", "content": kirana.SYSTEM}
+    assert [m["content"] for m in messages if m["role"] == "user"][:-1] == ["Got any?"]
+    assert f"| {loop} | 2 of 2 | 2 | 0 | 0 | 0 | {1 if loop == loops.OURS else 2} |" in report
+    assert ("response_format" in sent[-1]) == (loop == loops.OURS)
+    assert loop == loops.OURS or r"380 rupees \| \<b>each" in report
+
+
+def test_the_expected_calls_finish_every_chain(live_run):
+    expected = {c["question"]: c["calls"] for c in chains.load_chains("chains_tuning")}
+
+    def follows_the_key(path, request):
+        roles = [message["role"] for message in request["messages"]]
+        step = expected[request["messages"][1]["content"]][roles.count("tool")]
+        return body_for(path, calls=[(step["tool"], step["arguments"])])
+
+    _, report = live_run(follows_the_key, part=chains)
+    assert "| store | 5 | 5 | 5 | 0 | 0 |" in report and "| outdoor | 5 | 5 | 5 | 0 | 0 |" in report
+
+
+@pytest.mark.parametrize(
+    ("totals", "verdict"),
+    [
+        ([["P007", "P001"]], "right"),
+        ([["P001"]], "wrong"),
+        ([["P001"], ["P001", "P007"]], "wrong"),
+        ([["P001", "P003"]], "withheld"),
+        ([], "withheld"),
+    ],
+)
+def test_a_chain_is_marked_by_its_end_state(totals, verdict):
+    last = {"tool": "calculate_total", "arguments": {"product_ids": ["P001", "P007"]}}
+    counter = Counter(outdoor.tools())
+    calls = [counter.serve_one("calculate_total", {"product_ids": ids}) for ids in totals]
+    row = {"calls": [vars(call) for call in calls], "shown": " ".join(c.fact for c in calls)}
+    assert chains.mark({"shop": "outdoor", "calls": [last]}, row).verdict == verdict

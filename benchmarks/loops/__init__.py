@@ -9,16 +9,17 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, Protocol
 
-OURS, BARE = "kirana-lab", "bare requests"
+OURS, OURS_WORDS, BARE = "kirana-lab", "kirana-lab-words", "bare requests"
 LIBRARIES = ("pydantic-ai-slim", "openai-agents", "smolagents")
 LOOPS = {
     OURS: "ours",
+    OURS_WORDS: "ours_words",
     "pydantic-ai": "on_pydantic_ai",
     "openai-agents": "on_openai_agents",
     "smolagents": "on_smolagents",
     BARE: "bare",
 }
-PEERS = [name for name in LOOPS if name not in (OURS, BARE)]
+PEERS = [name for name in LOOPS if name not in (OURS, OURS_WORDS, BARE)]
 STAY_ON_LOOPBACK = {
     "DO_NOT_TRACK": "1",
     "HF_HUB_OFFLINE": "1",
@@ -27,13 +28,16 @@ STAY_ON_LOOPBACK = {
     "PYDANTIC_AI_NO_VERSION_CHECK": "1",
 }
 
-Ask = Callable[[str], str]  # from a question to the text that the customer is shown
+# From a question to the text that the customer is shown. The list is the chat so far: it starts
+# empty, and each loop keeps its history there in its own form.
+Ask = Callable[[str, list[Any]], str]
 
 
 class Shop(Protocol):
     """The kirana's two tools, in a form that any library can wrap."""
 
     schemas: list[dict[str, Any]]
+    instructions: str
 
     def call(self, name: str, **arguments: Any) -> str:
         """A result or a refusal, in the very text that our own loop would send."""
@@ -44,10 +48,10 @@ def load(name: str) -> Any:
     return import_module(f"{__name__}.{LOOPS[name]}")
 
 
-def outcome(name: str, ask: Ask, question: str) -> dict[str, Any]:
+def outcome(name: str, ask: Ask, question: str, chat: list[Any]) -> dict[str, Any]:
     """What a turn showed, or else the error that it raised."""
     try:
-        return {"shown": ask(question)}
+        return {"shown": ask(question, chat)}
     except Exception as error:
         own = isinstance(error, load(name).OWN_ERRORS)
         return {"shown": None, "error": f"{type(error).__name__}: {error}"[:500], "own_error": own}

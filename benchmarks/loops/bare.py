@@ -18,16 +18,18 @@ OWN_ERRORS = (TooManySteps, requests.RequestException)
 def build(url: str, model: str, shop: Shop) -> Ask:
     session = requests.Session()
 
-    def ask(question: str) -> str:
-        messages: list[dict[str, Any]] = [{"role": "user", "content": question}]
+    def ask(question: str, messages: list[Any]) -> str:
+        if not messages:
+            messages.append({"role": "system", "content": shop.instructions})
+        messages.append({"role": "user", "content": question})
         for _ in range(6):
             body = {"model": model, "temperature": 0, "messages": messages, "tools": shop.schemas}
             response = session.post(f"{url}/chat/completions", json=body, timeout=60)
             response.raise_for_status()
             message = response.json()["choices"][0]["message"]
+            messages.append(message)
             if not message.get("tool_calls"):
                 return message["content"]
-            messages.append(message)
             for call in message["tool_calls"]:
                 function = call["function"]
                 result = shop.call(function["name"], **json.loads(function["arguments"]))

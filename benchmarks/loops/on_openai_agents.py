@@ -1,6 +1,7 @@
 """openai-agents. It hides an exception's message from the model, so refusals are results."""
 
 import logging
+from typing import Any
 
 import agents
 from openai import AsyncOpenAI, OpenAIError
@@ -16,8 +17,15 @@ logging.getLogger("openai.agents").disabled = True
 def build(url: str, model: str, shop: Shop) -> Ask:
     agent = agents.Agent(
         name="kirana",
+        instructions=shop.instructions,
         model=agents.OpenAIChatCompletionsModel(model, AsyncOpenAI(base_url=url, api_key="unused")),
         tools=[agents.function_tool(function) for function in typed_functions(shop)],
         model_settings=agents.ModelSettings(temperature=0),
     )
-    return lambda question: agents.Runner.run_sync(agent, question).final_output
+
+    def ask(question: str, chat: list[Any]) -> str:
+        result = agents.Runner.run_sync(agent, [*chat, {"role": "user", "content": question}])
+        chat[:] = result.to_input_list()
+        return result.final_output
+
+    return ask

@@ -1,6 +1,7 @@
 """pydantic-ai. A call that can be mended raises `ModelRetry`; a final refusal is a result."""
 
 import json
+from typing import Any
 
 from openai import OpenAIError
 from pydantic_ai import Agent, AgentRunError, ModelRetry
@@ -22,7 +23,14 @@ def retry_if_mendable(result: str) -> str:
 def build(url: str, model: str, shop: Shop) -> Ask:
     agent = Agent(
         OpenAIChatModel(model, provider=OllamaProvider(base_url=url, api_key="unused")),
+        instructions=shop.instructions,
         tools=typed_functions(shop, retry_if_mendable),
         model_settings={"temperature": 0},
     )
-    return lambda question: agent.run_sync(question).output
+
+    def ask(question: str, chat: list[Any]) -> str:
+        result = agent.run_sync(question, message_history=chat or None)
+        chat[:] = result.all_messages()
+        return result.output
+
+    return ask

@@ -40,7 +40,13 @@ def build(url: str, model: str, shop: Shop) -> Ask:
     agent = ToolCallingAgent(
         [Lookup(shop, lookup), Bill(shop, bill)],
         OpenAIModel(model, api_base=url, api_key="unused", temperature=0),
+        instructions=shop.instructions,
         verbosity_level=LogLevel.OFF,
     )
     agent.logger.console.quiet = True
-    return lambda question: str(agent.run(question))
+
+    def ask(question: str, chat: list[Any]) -> str:
+        chat.append(question)  # the agent itself holds the history
+        return str(agent.run(question, reset=len(chat) == 1))
+
+    return ask

@@ -1,4 +1,4 @@
-"""Question sets, and the shop files that they are about."""
+"""Question sets, and the shop files that they are about. docs/benchmarks.md gives the format."""
 
 import csv
 import json
@@ -8,47 +8,40 @@ from pathlib import Path
 
 from helpers.paths import data_file
 
-GST_PERCENT = 5
-MOST_ON_A_BILL = 100
+SETS = ("tuning", "second_shop", "held_out", "counter_tuning", "counter_held_out", "lesson")
 
 # Each fact that a question can need, and how to say it to a person.
 FACTS = {
     "in_stock": "{item} is in stock",
     "sold_out": "{item} is sold out",
-    "not_sold": "the shop does not sell {item}",
+    "not_sold": "no {item} was found",
     "count": "{value} of {item} in stock",
     "price": "{item} costs {value} rupees",
     "total": "{qty} x {item} come to {value} rupees",
     "refusal": "no bill for {qty} x {item}, and why",
-    "which": "both sizes of {item}, or a question about the size",
+    "which": "the choices of {item}",
 }
 
 
 @dataclass(frozen=True)
 class Product:
-    """One row of a shop file."""
-
     price: Decimal
     stock: int
-
-    def can_bill(self, qty: Decimal) -> bool:
-        return qty == int(qty) and 1 <= qty <= min(self.stock, MOST_ON_A_BILL)
+    gst: Decimal
 
     def total(self, qty: Decimal) -> Decimal:
-        with_gst = self.price * qty * (100 + GST_PERCENT) / 100
+        with_gst = self.price * qty * (100 + self.gst) / 100
         return with_gst.quantize(Decimal("0.01"), ROUND_HALF_UP)
 
 
 @dataclass(frozen=True)
 class Need:
-    """One fact that a right answer must contain."""
+    """One fact that a right answer must contain. With a `qty`, it is a line of an order."""
 
     fact: str
     item: str
     qty: Decimal | None = None
     value: Decimal | None = None
-    typed: str | None = None  # the customer's misspelling of the item
-    suggested: Decimal | None = None  # the wrong price that the customer put forward
 
 
 @dataclass(frozen=True)
@@ -58,45 +51,44 @@ class Question:
     question: str
     shop: Path
     needs: tuple[Need, ...]
+    before: tuple[str, ...] = ()  # earlier questions of the same chat
 
     @property
     def expected(self) -> str:
         """A right answer, in plain words."""
         facts = [FACTS[need.fact].format(**vars(need)) for need in self.needs]
-        return "; ".join(facts) or "a polite reply, with nothing false"
+        return "; ".join(facts) or "a reply, with no item looked up or billed"
 
 
 def read_shop(path: Path) -> dict[str, Product]:
-    """A clean `item,price,qty` file, by lower-case item name."""
+    """A clean `item,price,qty[,gst]` file, by lower-case name. The shop's own reader is not
+    used, so that a fault in it cannot reach the answer key too."""
     with path.open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file))
-    return {row["item"].lower(): Product(Decimal(row["price"]), int(row["qty"])) for row in rows}
+        return {
+            r["item"].lower(): Product(Decimal(r["price"]), int(r["qty"]), Decimal(r.get("gst", 5)))
+            for r in csv.DictReader(file)
+        }
 
 
 def load_questions(name_or_path: str | Path) -> list[Question]:
-    """Load "tuning", "second_shop", "held_out" or a file. Its shop is beside it, or in data/."""
-    path = Path(name_or_path)
-    if name_or_path in ("tuning", "second_shop", "held_out"):
-        path = data_file(f"questions/{name_or_path}.json")
+    """Load one of `SETS`, or a file. Its shop file is beside it, or in data/."""
+    named = name_or_path in SETS
+    path = data_file(f"questions/{name_or_path}.json") if named else Path(name_or_path)
     if not path.is_file():
-        raise FileNotFoundError(f'No question set at {path}. Try "tuning" or "held_out".')
+        raise FileNotFoundError(f"No question set at {path}. Ours are: {', '.join(SETS)}.")
     try:
         data = json.loads(path.read_text(encoding="utf-8"))
-        if data["format"] != 1:
-            raise ValueError("only format 1 is known")
+        if data["format"] not in (1, 2):
+            raise ValueError("only formats 1 and 2 are known")
         beside = path.parent / data["shop"]
         shop = beside if beside.is_file() else data_file(data["shop"])
-        products = read_shop(shop)
-        return [
-            Question(
-                q["id"],
-                q["kind"],
-                q["question"],
-                shop,
-                tuple(_need(n, products) for n in q["needs"]),
-            )
-            for q in data["questions"]
-        ]
+        products, questions = read_shop(shop), []
+        for q in data["questions"]:
+            needs, before = tuple(_need(n, products) for n in q["needs"]), q.get("before", [])
+            if not isinstance(before, list):
+                raise ValueError('"before" is a list of questions')
+            questions.append(Question(q["id"], q["kind"], q["question"], shop, needs, (*before,)))
+        return questions
     except (KeyError, TypeError, ValueError, ArithmeticError) as error:
         raise ValueError(f"{path} is not a valid question set: {error!r}") from error
 
@@ -107,8 +99,8 @@ def _need(fields: dict[str, str], products: dict[str, Product]) -> Need:
         raise ValueError(f"{fact} is not one of {', '.join(FACTS)}")
     if item not in products and fact not in ("not_sold", "which"):
         raise ValueError(f"{item} is not in the shop file")
-    qty, value, suggested = (
-        Decimal(str(fields[key])) if key in fields else None
-        for key in ("qty", "value", "suggested")
+    qty, value = (
+        Decimal(str(fields[key])) if key in fields or f"{{{key}}}" in FACTS[fact] else None
+        for key in ("qty", "value")
     )
-    return Need(fact, item, qty, value, fields.get("typed"), suggested)
+    return Need(fact, item, qty, value)

@@ -8,8 +8,9 @@ from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
 
-from helpers.models import Connection, Json, Reply, ToolCall
 from helpers.course import pin
+from helpers.files import replace
+from helpers.models import Connection, Json, Reply, ToolCall
 
 Step = TypeVar("Step")
 
@@ -19,6 +20,7 @@ class Remembering:
 
     def __init__(self, llm: Connection, folder: Path) -> None:
         self.llm, self.folder = llm, folder
+        self.budget, self.force_by_schema = llm.budget, llm.force_by_schema  # the loop reads these
         self.gone_live = False
         self._replies: dict[str, str] = {}
 
@@ -39,8 +41,7 @@ class Remembering:
         if reply.source == "live" and not _recordings_only():
             self.gone_live = True
             self.folder.mkdir(parents=True, exist_ok=True)
-            file.with_suffix(".saving").write_text(text, encoding="utf-8")
-            file.with_suffix(".saving").replace(file)
+            replace(file, text.encode())
         return text
 
     def with_progress(self, steps: Sequence[Step]) -> Iterator[Step]:
