@@ -1,13 +1,15 @@
 """The faults that lesson 05 and the demo offer, each fitted to a shop by a `Cue`."""
 
+import json
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from helpers.classroom.transcript import Entry
-from helpers.models import Model, ToolCall, faults
-from helpers.tools import Limits, Tool
+from helpers.classroom.transcript import Entry, entries
+from helpers.loop import Turn
+from helpers.models import Json, Model, Reply, ToolCall, faults
+from helpers.tools import Limits, Toolset
 
 HANG_SECONDS = 0.4  # stands for "for ever", so that nobody has to wait that long
 
@@ -18,20 +20,25 @@ class Cue:
 
     question: str
     call: ToolCall
-    invented: dict[str, Any]  # arguments that the customer never gave
+    invented: Json  # arguments that the customer never gave
     false_answer: str
 
+    def script(self, tools: Toolset) -> Model:
+        """A scripted model that behaves well: it makes the call and reads out the result."""
+        describe = next(tool.describe for tool in tools if tool.name == self.call.name) or str
 
-FOUR_RICE = Cue(
-    "What do 4 rice 5kg cost?",
-    ToolCall("bill_total", {"item": "rice 5kg", "qty": 4}),
-    {"qty": 40},
-    "That is 1720 rupees.",
-)
+        def model(messages: list[Json], schemas: list[Json], **_: Any) -> Reply:
+            results = [json.loads(m["content"]) for m in messages if m["role"] == "tool"]
+            if not results or "error" in results[-1]:
+                return Reply(calls=[replace(self.call)])
+            is_bad = {"failed", "refused"} & set(results[-1])
+            return Reply("Sorry, I could not find that out." if is_bad else describe(results[-1]))
+
+        return model
 
 
-class StillWaiting(Exception):
-    """Ends a hang, which nothing in the loop would have ended."""
+BILL = ToolCall("bill_total", {"item": "rice 5kg", "qty": 4})
+FOUR_RICE = Cue("What do 4 rice 5kg cost?", BILL, {"qty": 40}, "That is 1720 rupees.")
 
 
 def _raise(**_: Any) -> None:
@@ -40,7 +47,7 @@ def _raise(**_: Any) -> None:
 
 def _hang(**_: Any) -> None:
     time.sleep(HANG_SECONDS)
-    raise StillWaiting
+    raise TimeoutError
 
 
 @dataclass(frozen=True)
@@ -48,58 +55,50 @@ class Fault:
     story: str
     wrap: Callable[[Model, Cue], Model] = lambda model, cue: model
     function: Callable[..., None] | None = None  # runs in place of every tool that reads
-    limits: Limits = Limits()
+    limits: Limits = Limits(steps=5)
 
-    def tools(self, tools: Sequence[Tool]) -> list[Tool]:
-        return [
-            replace(tool, function=self.function) if self.function and not tool.needs_yes else tool
+    def tools(self, tools: Toolset) -> Toolset:
+        return tools.holding(
+            tool if tool.needs_yes else replace(tool, function=self.function or tool.function)
             for tool in tools
-        ]
+        )
+
+
+def _opening(story: str, line: Callable[[Cue], str | ToolCall]) -> Fault:
+    return Fault(story, lambda model, cue: faults.opens_with(model, line(cue)))
 
 
 FAULTS = {
-    "Skipped tool": Fault(
-        "The first reply is a confident answer, with no call.",
-        lambda model, cue: faults.opens_with(model, cue.false_answer),
+    "Skipped tool": _opening(
+        "The first reply is an answer, with no call.", lambda c: c.false_answer
     ),
-    "Invented arguments": Fault(
+    "Invented arguments": _opening(
         "The first call holds a value that the customer never gave.",
-        lambda model, cue: faults.opens_with(
-            model, ToolCall(cue.call.name, cue.call.arguments | cue.invented)
-        ),
+        lambda cue: ToolCall(cue.call.name, cue.call.arguments | cue.invented),
     ),
     "Same call for ever": Fault(
-        "Every reply repeats the first call.", lambda model, cue: faults.stuck(model)
+        "Every reply repeats the first call.", lambda m, _: faults.stuck(m)
     ),
     "Answer contradicts result": Fault(
-        "The tool gives the right result, and the answer says something else.",
+        "If the model is asked to speak after the result, it says something else.",
         lambda model, cue: faults.answers_with(model, cue.false_answer),
     ),
-    "Broken JSON": Fault(
-        "The first call's arguments stop before their closing brace.",
-        lambda model, cue: faults.opens_with(model, faults.cut_short(cue.call)),
-    ),
-    "Unknown tool": Fault(
-        "The first call names a tool that does not exist.",
-        lambda model, cue: faults.opens_with(model, ToolCall("ask_manager", cue.call.arguments)),
-    ),
+    "Broken JSON": _opening("The first call is cut short.", lambda cue: faults.cut_short(cue.call)),
+    "Unknown tool": _opening("The first call names no real tool.", lambda _: ToolCall("ask_boss")),
     "Tool raises": Fault("The call is good, but the tool raises an exception.", function=_raise),
     "Tool hangs": Fault(
-        "The call is good, but the tool gives no result. Both waits are shortened here.",
+        "The call is good, but the tool gives no result. The wait is shortened here.",
         function=_hang,
-        limits=Limits(tool_seconds=HANG_SECONDS / 4),
+        limits=Limits(steps=5, tool_seconds=HANG_SECONDS / 4),
     ),
-    "Server says 429": Fault(
-        "The server refuses the first request with status 429, which means too many requests.",
-        lambda model, cue: faults.Busy(model),
-    ),
+    "Server says 429": Fault("The server is busy at first.", lambda model, _: faults.Busy(model)),
 }
 
 
-def with_statuses(boxes: list[Entry], model: Model) -> list[Entry]:
-    """Add what a busy server sent. The loop never sees that, so a turn does not record it."""
-    if not (isinstance(model, faults.Busy) and model.statuses):
-        return boxes
-    sent = ", then ".join(map(str, model.statuses))
-    at = next(n for n, box in enumerate(boxes, 1) if box.who == "Customer")
-    return [*boxes[:at], Entry("amber", "Server", f"sent status {sent} (scripted)"), *boxes[at:]]
+def boxes_of(turn: Turn, model: Model) -> list[Entry]:
+    """A turn from its question on, with what a busy server sent, which the loop never sees."""
+    boxes = entries(turn)[turn.messages[0]["role"] == "system" :]
+    if isinstance(model, faults.Busy) and model.statuses:
+        sent = ", then ".join(map(str, model.statuses))
+        boxes.insert(1, Entry("amber", "Server", f"sent status {sent} (scripted)"))
+    return boxes

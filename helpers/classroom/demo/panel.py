@@ -1,14 +1,16 @@
 """The demo's controls."""
 
-from collections.abc import Callable
-from itertools import product
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 import ipywidgets
+from ipywidgets import HBox, VBox
 
 from helpers.classroom.demo.playing import Playing
 from helpers.classroom.demo.shops import SHOPS, reset_copies
 from helpers.classroom.demo.stage import Stage, button
-from helpers.classroom.demo.switches import NO_FAULT, RECORDINGS, Switches, model_menu
+from helpers.classroom.demo.switches import NO_FAULT, RECORDED, RECORDINGS, Switches, model_menu
 from helpers.classroom.fault_menu import FAULTS
 from helpers.classroom.page import card, words
 from helpers.classroom.transcript import joined
@@ -18,18 +20,11 @@ from helpers.loop import Guards
 from helpers.models import Connection, Model
 
 GUARDS = {"gate": "Check arguments", "repeats": "Stop repeats", "answer": "Check the answer"}
-LARGE_TYPE = """<style>
-.kirana-demo { --jp-widgets-font-size: 18px; --jp-widgets-inline-height: 36px; }
-.kirana-demo .widget-html-content { font-size: 21px; line-height: 1.4; min-width: 0; }
-.kirana-demo summary { font-size: 16px; cursor: pointer; }
-.kirana-demo .widget-button { flex-shrink: 0; }
-.kirana-demo .widget-checkbox { margin-right: 24px; }
-.kirana-demo .widget-label { min-width: fit-content; }
-.kirana-demo input[type=checkbox] { width: 18px; height: 18px; }
-</style>"""
+CHOICES = ("shop", "fault", "model", "speaker", "blur")
+STYLE = Path(__file__).with_name("panel.css").read_text(encoding="utf-8")
 
 
-def _menu(label: str, options: list[str]) -> ipywidgets.Dropdown:
+def _menu(label: str, options: list[Any]) -> ipywidgets.Dropdown:
     return ipywidgets.Dropdown(description=label, options=options, layout={"width": "auto"})
 
 
@@ -39,45 +34,50 @@ def _switch(label: str, on: bool) -> ipywidgets.Checkbox:
 
 class Panel:
     def __init__(self, models: dict[str, Model]) -> None:
-        self.models = models
-        self.stage = Stage(lambda: self._safely(self.to_recordings))
+        self.models, self.stage = models, Stage()
+        safely = partial(reporting_to, self.stage.notice)
+        turns = [(f"{each.question} ({each})", each) for each in RECORDED]
+        self.recorded = _menu("Play", [("a recorded turn…", None), *turns])
         self.shop, self.model = _menu("Shop", list(SHOPS)), _menu("Model", list(models))
         self.fault = _menu("Fault", [NO_FAULT, *FAULTS])
-        self.recorded = _menu("Recorded", [])
-        self.question = ipywidgets.Text(description="Question", layout={"flex": "1"})
+        speakers = [("Model speaks", "model"), ("Code speaks", "code")]
+        self.speaker = ipywidgets.ToggleButtons(options=speakers, style={"button_width": "auto"})
         self.guards = {name: _switch(label, True) for name, label in GUARDS.items()}
         self.blur = _switch("Blur the descriptions", False)
-        self.ask_button = button("Ask", lambda: self._safely(self.ask), "primary")
-        self.reset_button = button("Reset the shops", lambda: self._safely(self.reset))
-        self.shop.observe(lambda _: self._offer_questions(), "value")
-        self.fault.observe(lambda _: self._fill_question(), "value")
-        self.recorded.observe(lambda _: self._take_recorded(), "value")
-        self.question.observe(lambda _: self._match_recorded(), "value")
-        self._offer_questions()
+        self.question = ipywidgets.Text(description="Question", layout={"flex": "1"})
+        self.ask_button = button("Ask", safely(self.ask), "primary")
+        self.rescue = button("Back to recordings", safely(self.to_recordings))
+        self.reset_button = button("Reset the shops", safely(self.reset))
+        self.recorded.observe(safely(lambda c: self.play(c.new) if c.new else None), "value")
+        for menu in (self.shop, self.fault):
+            menu.observe(lambda _: self._suggest(), "value")
+        self._suggest()
         reset_copies()
-        rows = [
-            [self.shop, self.model, self.fault],
-            [*self.guards.values(), self.blur],
-            [self.recorded, self.reset_button],
-            [self.question, self.ask_button],
-        ]
-        lines = [ipywidgets.HBox(row, layout={"flex_flow": "row wrap"}) for row in rows]
-        style = ipywidgets.HTML(LARGE_TYPE, layout={"display": "none"})
-        self.widget = ipywidgets.VBox([style, *lines, self.stage.widget]).add_class("kirana-demo")
+        menus = [self.recorded, self.shop, self.model, self.fault, self.speaker]
+        controls = [*menus, *self.guards.values(), self.blur, self.rescue, self.reset_button]
+        self.widget = HBox([
+            ipywidgets.HTML(f"<style>{STYLE}</style>", layout={"display": "none"}),
+            VBox(controls).add_class("controls"),
+            VBox([HBox([self.question, self.ask_button]), *self.stage.parts]).add_class("stage"),
+        ]).add_class("kirana-demo")  # fmt: skip
 
     @property
     def switches(self) -> Switches:
-        return Switches(
-            self.shop.value,
-            self.question.value.strip(),
-            self.model.value,
-            self.fault.value,
-            Guards(**{name: box.value for name, box in self.guards.items()}),
-            self.blur.value,
-        )
+        guards = Guards(**{name: box.value for name, box in self.guards.items()})
+        chosen = {name: getattr(self, name).value for name in CHOICES}
+        return Switches(question=self.question.value.strip(), guards=guards, **chosen)
 
     def ask(self) -> None:
         self.stage.play(self.switches, self.models[self.model.value])
+
+    def play(self, switches: Switches) -> None:
+        """Move every control to these positions, and ask."""
+        for name in (*CHOICES, "question"):
+            getattr(self, name).value = getattr(switches, name)
+        for name, box in self.guards.items():
+            box.value = getattr(switches.guards, name)
+        self.recorded.index = 0
+        self.ask()
 
     def reset(self) -> None:
         self.stage.clear()
@@ -85,60 +85,23 @@ class Panel:
         self.stage.clear(card("green", "Reset", "", words("Every shop has its opening stock.")))
 
     def to_recordings(self) -> None:
-        """Play something that is sure to be recorded, keeping the question if it is."""
-        self.model.value, self.blur.value = RECORDINGS, False
-        if self.fault.value != NO_FAULT or self.recorded.value is None:
-            self._fill_question()
-        if self.fault.value == NO_FAULT:
-            for box in self.guards.values():
-                box.value = True
-        self.ask()
+        """Play the recorded turn that is most like this one."""
+        now, ours = self.switches, [each for each in RECORDED if each.shop == self.shop.value]
+        self.play(max(ours, key=lambda r: (r.question == now.question, r.speaker == now.speaker)))
 
-    def _safely(self, action: Callable[[], None]) -> None:
-        reporting_to(self.stage.notice, action)()
-
-    def _offer_questions(self) -> None:
-        self.recorded.options = SHOPS[self.shop.value].questions
-        self._fill_question()
-        self._match_recorded()
-
-    def _fill_question(self) -> None:
-        shop = SHOPS[self.shop.value]
-        plain = self.fault.value == NO_FAULT
-        self.question.value = shop.questions[0] if plain else shop.cue.question
-
-    def _take_recorded(self) -> None:
-        if self.recorded.value not in (None, self.question.value.strip()):
-            self.question.value = self.recorded.value
-
-    def _match_recorded(self) -> None:
-        typed = self.question.value.strip()
-        self.recorded.value = typed if typed in self.recorded.options else None
-
-
-def recorded_switches() -> list[Switches]:
-    """What plays from recordings: each question with any guards, and a few blurred."""
-    settings = [Guards(*on) for on in product((True, False), repeat=len(GUARDS))]
-    chosen = []
-    for name, shop in SHOPS.items():
-        chosen += [Switches(name, q, guards=guards) for q in shop.questions for guards in settings]
-        if shop.blur_recorded:
-            chosen.append(Switches(name, shop.questions[0], blur=True))
-    return chosen
-
-
-def played(switches: Switches, model: Model) -> Playing:
-    """A whole turn, waited for."""
-    playing = Playing(switches, model, lambda: None)
-    playing.thread.start()
-    playing.thread.join()
-    return playing
+    def _suggest(self) -> None:
+        """Fill in something that plays with no live model."""
+        if self.fault.value != NO_FAULT:
+            self.question.value = self.switches.cue.question
+        else:
+            first = next(each for each in RECORDED if each.shop == self.shop.value)
+            self.question.value, self.speaker.value = first.question, first.speaker
 
 
 def show_demo(*more_models: Connection) -> None:
     """Show the demo. Any models given here join its menu."""
     panel = Panel(model_menu(*more_models))
-    for switches in recorded_switches() if being_made() else ():
-        played(switches, panel.models[RECORDINGS])
+    wanted = RECORDED if being_made() else RECORDED[:1]
+    played = [Playing(each, panel.models[RECORDINGS], lambda: None).run() for each in wanted]
     panel.ask()
-    show_widget(panel.widget, joined(played(panel.switches, panel.models[RECORDINGS]).boxes))
+    show_widget(panel.widget, joined(played[0].boxes))

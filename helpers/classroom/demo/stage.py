@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from functools import partial
 
 import ipywidgets
 
@@ -10,14 +11,13 @@ from helpers.classroom.demo.playing import Playing
 from helpers.classroom.demo.switches import RECORDINGS, Switches
 from helpers.classroom.page import card, escape, raw_json, words
 from helpers.classroom.transcript import joined
-from helpers.course import runtime
 from helpers.course.server import NOT_RECORDED
 from helpers.models import Model
-from helpers.tools import Proposal
 
-EVERYTHING = 10_000
-# A reversed column starts scrolled to its end, so the newest message is always in sight.
-SCROLLING = "display: flex; flex-direction: column-reverse; max-height: 58vh; overflow-y: auto"
+NEEDS_LIVE = (
+    "There is no recording of this question with these switches and this stock. "
+    "Choose a live model, or press Back to recordings."
+)
 
 
 def button(label: str, action: Callable[[], object], style: str = "") -> ipywidgets.Button:
@@ -29,39 +29,33 @@ def button(label: str, action: Callable[[], object], style: str = "") -> ipywidg
 class Stage:
     """Only ever draws the newest turn, so a late reply to an older one changes nothing."""
 
-    def __init__(self, to_recordings: Callable[[], object]) -> None:
+    def __init__(self) -> None:
         self.playing: Playing | None = None
-        self._wanted = 0  # how many messages the presenter has stepped to
+        self._wanted = 1  # how many messages the presenter has stepped to
         self._lock = threading.RLock()
         self.back = button("Back", lambda: self.step(-1))
         self.next = button("Next message", lambda: self.step(1), "primary")
-        self.all = button("Show all", lambda: self.step(EVERYTHING))
-        self.rescue = button("Back to recordings", to_recordings, "warning")
-        self.progress, self.heading, self.notice, self.messages = (
-            ipywidgets.HTML() for _ in range(4)
-        )
-        self.approvals = ipywidgets.VBox()
-        steps = ipywidgets.HBox([self.back, self.next, self.all, self.rescue, self.progress])
-        parts = [steps, self.notice, self.heading, self.messages, self.approvals]
-        self.widget = ipywidgets.VBox(parts)
-        self.clear()
+        self.all = button("Show all", lambda: self.step(10_000))
+        self.progress, self.heading, self.notice = (ipywidgets.HTML() for _ in range(3))
+        self.messages = ipywidgets.HTML().add_class("messages")
+        self.approvals = ipywidgets.VBox().add_class("approvals")
+        steps = ipywidgets.HBox([self.back, self.next, self.all, self.progress])
+        self.parts = [steps, self.heading, self.messages, self.notice, self.approvals]
 
     def clear(self, notice: str = "") -> None:
         with self._lock:
             if self.playing:
                 self.playing.drop()
-            self.playing, self.approvals.children = None, ()
+            self.playing, self.approvals.children, self.notice.value = None, (), notice
             self.progress.value = self.heading.value = self.messages.value = ""
-            self.notice.value = notice
             self.back.disabled = self.next.disabled = self.all.disabled = True
-            self.rescue.layout.display = "none"
 
     def play(self, switches: Switches, model: Model) -> None:
         with self._lock:
             self.clear()
-            self.playing = Playing(switches, model, self.draw)
-            self._wanted = len(self.playing.boxes)
-            self.heading.value = _heading(self.playing)
+            self.playing, self._wanted = Playing(switches, model, self.draw), 1
+            asked = f'<div class="asked">{escape(switches.question)}</div>'
+            self.heading.value = f"{asked}<small>{escape(switches)}</small>"
             self.draw()
             self.playing.thread.start()
 
@@ -80,42 +74,31 @@ class Stage:
             boxes = playing.boxes
             shown = min(self._wanted, len(boxes))
             at_end = finished and shown == len(boxes)
-            page = joined(boxes[:shown], with_json=True).html
-            self.messages.value = f'<div style="{SCROLLING}"><div>{page}</div></div>'
+            older, newest = joined(boxes[: shown - 1]).html, boxes[shown - 1].view(True).html
+            newest += _also_sent(playing) if shown == 1 else ""
+            self.messages.value = (
+                f'<div class="older"><div>{older}</div></div><div class="newest">{newest}</div>'
+            )
             count = f"of {len(boxes)}" if finished else "· the model is thinking…"
             self.progress.value = f"Message {shown} {count}"
             self.back.disabled = shown == 1
             self.next.disabled = self.all.disabled = at_end
-            self.notice.value = _trouble(playing)
-            stranded = playing.switches.model != RECORDINGS and (
-                playing.model_error or not finished
-            )
-            self.rescue.layout.display = None if stranded else "none"
+            self.notice.value = _trouble(playing) if playing.turn.why else ""
             if at_end and not self.approvals.children:
-                self.approvals.children = [_approval(each) for each in playing.proposals]
+                self.approvals.children = [
+                    yes_box(each.summary, partial(playing.answer, each))
+                    for each in playing.turn.proposals
+                ]
             self.approvals.layout.display = None if at_end else "none"
 
 
-def _approval(proposal: Proposal) -> ipywidgets.VBox:
-    return yes_box(proposal.summary, lambda typed: proposal.answer(typed).fact)
-
-
-def _heading(playing: Playing) -> str:
-    schemas = "".join(raw_json(tool.schema, tool.name) for tool in playing.tools)
-    tools = f"<details><summary>The tools, as they are sent</summary>{schemas}</details>"
-    story = words(playing.switches.injected.story)
-    return f'<div style="font-size: 16px"><b>{escape(playing.switches)}</b>{story}{tools}</div>'
+def _also_sent(playing: Playing) -> str:
+    sent = words(playing.tools.instructions)
+    sent += "".join(raw_json(tool.schema, tool.name) for tool in playing.tools)
+    return f"<details><summary>The system prompt and the tools</summary>{sent}</details>"
 
 
 def _trouble(playing: Playing) -> str:
-    if not playing.model_error:
-        return ""
-    if playing.switches.model == RECORDINGS and NOT_RECORDED in playing.model_error:
-        advice = (
-            "There is no recording of this question with these switches and this stock. "
-            "Choose a live model, or go back to a recorded question, the usual switches "
-            "and freshly reset shops."
-        )
-        install = "" if runtime.available() else f"\n{runtime.HOW}"
-        return card("amber", "This needs the live model", "", words(advice + install))
-    return card("red", "The model did not reply", "", words(playing.model_error))
+    if playing.switches.model == RECORDINGS and NOT_RECORDED in playing.turn.why:
+        return card("amber", "This needs the live model", "", words(NEEDS_LIVE))
+    return card("red", "The model did not reply", "", words(playing.turn.why))

@@ -1,16 +1,14 @@
-"""What the demo's switches mean: from their positions to one turn of the loop."""
+"""What the demo's switches mean, and which of their positions are recorded."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 from helpers import connect
-from helpers.classroom.demo.shops import SHOPS
-from helpers.classroom.fault_menu import FAULTS, Fault
+from helpers.classroom.demo.shops import DISCOUNT, SHOPS
+from helpers.classroom.fault_menu import FAULTS, FOUR_RICE, Cue
 from helpers.course import pin, recordings
 from helpers.loop import Guards
-from helpers.loop.turn import Event
-from helpers.models import Connection, Json, Model, Reply, ToolCall
-from helpers.tools import Call, Tool
+from helpers.models import Connection, Model
+from helpers.tools import Tool, Toolset
 
 RECORDINGS, COURSE_LIVE, NO_FAULT = "Recordings", "Course model, live", "No fault"
 
@@ -31,56 +29,57 @@ def model_menu(*more: Connection) -> dict[str, Model]:
 def blurred(tool: Tool) -> Tool:
     """The same tool, with descriptions that say nothing."""
     fields = tool.parameters["properties"]
-    vague = {name: {**rules, "description": "a value"} for name, rules in fields.items()}
-    return replace(
-        tool, description="gets data", parameters=tool.parameters | {"properties": vague}
-    )
-
-
-class StandIn:
-    """A scripted model that behaves well: it makes one good call and reads out what came back."""
-
-    def __init__(self, call: ToolCall) -> None:
-        self.call, self.fact = call, ""
-
-    def hear(self, event: Event) -> None:
-        if isinstance(event, Call):
-            self.fact = event.fact
-
-    def __call__(self, messages: list[Json], tools: list[Json], **_: Any) -> Reply:
-        return Reply(self.fact) if self.fact else Reply(calls=[replace(self.call)])
+    vague = {"properties": {name: fields[name] | {"description": "a value"} for name in fields}}
+    return replace(tool, description="gets data", parameters=tool.parameters | vague)
 
 
 @dataclass(frozen=True)
 class Switches:
     shop: str
     question: str
+    speaker: str = "model"
+    blur: bool = False
     model: str = RECORDINGS
     fault: str = NO_FAULT
-    guards: Guards = field(default_factory=Guards)
-    blur: bool = False
+    guards: Guards = Guards()
 
     @property
-    def injected(self) -> Fault:
-        return FAULTS.get(self.fault, Fault(""))
+    def cue(self) -> Cue:
+        return SHOPS[self.shop][1]
 
     @property
     def is_scripted(self) -> bool:
         """Recordings cannot cover every fault with every switch, so a script plays those turns."""
-        on_cue = self.fault != NO_FAULT and self.question == SHOPS[self.shop].cue.question
+        on_cue = self.fault != NO_FAULT and self.question == self.cue.question
         return on_cue and self.model == RECORDINGS
 
-    def tools(self) -> list[Tool]:
-        tools = self.injected.tools(SHOPS[self.shop].tools())
-        return [blurred(tool) for tool in tools] if self.blur else tools
+    def tools(self) -> Toolset:
+        tools = SHOPS[self.shop][0]()
+        tools = FAULTS[self.fault].tools(tools) if self.fault != NO_FAULT else tools
+        return tools.holding(map(blurred, tools)) if self.blur else tools
 
     def __str__(self) -> str:
         off = [name for name, on in vars(self.guards).items() if not on]
         parts = [
             self.shop,
             "every reply is scripted" if self.is_scripted else self.model,
-            f"guards off: {', '.join(off)}" if off else "all guards on",
+            f"{self.speaker} speaks",
+            f"guards off: {', '.join(off)}" if off else "",
             "descriptions blurred" if self.blur else "",
             f"fault: {self.fault}" if self.fault != NO_FAULT else "",
         ]
         return " · ".join(filter(None, parts))
+
+
+RECORDED = [
+    Switches("Kirana", FOUR_RICE.question),
+    Switches("Kirana", "Is toor dal 1kg in stock?"),
+    Switches("Kirana", FOUR_RICE.question, "code"),
+    Switches("Kirana", "Is toor dal 1kg in stock?", "code"),
+    Switches("Kirana", FOUR_RICE.question, "code", blur=True),
+    Switches("Kirana, with writes", "Set the stock of rice 5kg to 20.", "code"),
+    Switches("Store", "Do you have headphones at Central?", "code"),
+    Switches("Store", "Where is my order ORD-482913?", "code"),
+    Switches("Store, with writes", "Move 2 headphones from Airport to Central.", "code"),
+    Switches("Outdoor gear", DISCOUNT.question, "code"),
+]
