@@ -23,7 +23,7 @@ from helpers.models.streaming import Streaming
 from helpers.shops import kirana
 
 BILL = "What do 4 rice 5kg cost?"
-BRIEF = "Once you have a result, give it in one short sentence."
+BRIEF = "Use the tool, then answer in one short sentence."
 
 
 @dataclass
@@ -36,7 +36,7 @@ class Case:
         model = Streaming(llm) if self.stream else llm
         return run_turn(
             model,
-            kirana.tools(),
+            kirana.tools()[1:],
             self.question,
             system=BRIEF,
             speaker="model",

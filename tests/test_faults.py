@@ -12,7 +12,7 @@ import pytest
 
 from helpers import Limits, Tool, connect, run_turn
 from helpers.models import transport
-from helpers.shops import kirana
+from helpers.shops import kirana, outdoor
 from tests.scripted_server import body_for
 
 QUESTION, ANSWER = "What do 4 rice 5kg cost?", "That is 1596 rupees."
@@ -371,3 +371,18 @@ def test_on_ollama_a_schema_forces_the_calls_but_leaves_the_bounds_to_the_gate(s
     assert [each["name"]["const"] for each in choices] == ["lookup_item", "bill_total", "no_tool"]
     assert choices[1]["arguments"]["properties"]["qty"] == {"type": "integer"}
     assert "from 1 to 100, not 150" in turn.text
+
+
+def test_on_ollama_a_chain_is_held_to_the_ids_heard_and_moves_on_after_a_repeat(serve):
+    search = says('[{"name": "search_products", "arguments": {"category": "tent"}}]')
+    total = says('[{"name": "calculate_total", "arguments": {"product_ids": ["P002"]}}]')
+    server = serve(script(search, search, total))
+    turn = run_turn(server.connect("ollama"), outdoor.tools(), "What is the bigger tent?")
+    first, _, third = (
+        {c["properties"]["name"]["const"]: c for c in request["format"]["items"]["anyOf"]}
+        for request in server.requests
+    )
+    assert list(first) == ["search_products", "no_tool"] and "search_products" not in third
+    ids = third["calculate_total"]["properties"]["arguments"]["properties"]["product_ids"]
+    assert ids["items"]["enum"] == ["P001", "P002", "P003"]
+    assert "$349.99 in total" in turn.answer

@@ -20,7 +20,9 @@ NO_TOOL = Tool(
 class Choice:
     """Holds a model to "auto", "none", "required" or the name of one tool."""
 
-    def __init__(self, tools: Sequence[Tool], choice: str, limits: Limits) -> None:
+    def __init__(
+        self, tools: Sequence[Tool], choice: str, limits: Limits, heard: Sequence[str] = ()
+    ) -> None:
         names = [tool.name for tool in tools]
         if len(set(names)) < len(names):
             raise ValueError("Two tools have the same name.")
@@ -30,6 +32,8 @@ class Choice:
         if choice not in options:
             raise ValueError(f"tool_choice is {choice!r}. Use one of: {', '.join(options)}.")
         self.tools, self.choice, self.limits = tools, choice, limits
+        self.heard = heard  # it grows as results come in
+        self.resting: set[str] = set()  # tools that a forced call should not use this time
         self.calls_only = False  # set when the model's words would be of no use
 
     @property
@@ -47,6 +51,13 @@ class Choice:
         choice = "required" if self.choice == "auto" and self.calls_only else self.choice
         if choice == "auto" or len(signature(model).parameters) == 2:  # a model with no such option
             return model(messages, schemas)
+        if self.calls_only and getattr(model, "force_by_schema", False):
+            schemas = [
+                tool.schema_after("\n".join(self.heard)) for tool in self.allowed or self.tools
+            ]
+            for schema in schemas:  # marked, not removed, so that the server's cache still serves
+                if schema["function"]["name"] in self.resting:
+                    schema["function"]["parameters"]["x-resting"] = True
         return model(messages, schemas, tool_choice=choice)
 
     def saw(self, calls: list[Call]) -> None:

@@ -44,7 +44,7 @@ def run_turn(
     prompt = "\n\n".join(filter(None, [tools.instructions, system]))
     sources = heard(question, system, history)
     counter = Counter(tools, approve, limits, guards.gate, guards.repeats, sources)
-    choice = Choice(tools, tool_choice, limits)
+    choice = Choice(tools, tool_choice, limits, sources)
     turn = Turn(question, who_speaks(speaker, tools), tools, on_event=on_event)
     turn.messages, turn.proposals = opening(question, prompt, history, limits), counter.proposals
     voice: CodeSpeaks | ModelSpeaks = ModelSpeaks(turn, choice, history, prompt, guards.answer)

@@ -32,7 +32,13 @@ class CodeSpeaks:
         self.choice.calls_only = True
         final = {tool.name for tool in self.choice.allowed if tool.final}
         fresh = [call for call in calls if call.outcome != "skipped"]
+        self.choice.resting = set()
         if any(c.to_correct or (c.outcome == "ran" and c.name not in final) for c in fresh):
+            return None
+        # A small model repeats a step of a chain when it should take the next one.
+        repeated = {call.name for call in calls if call.repeat} - final
+        if repeated and not fresh and not self.turn.left_out:
+            self.choice.resting = repeated
             return None
         return self._finish(silent="answered" if not self.turn.calls else "unverified")
 

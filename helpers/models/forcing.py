@@ -7,6 +7,7 @@ from .reply import NATIVE, Json, Reply, ToolCall
 
 def calls_schema(tools: list[Json]) -> Json:
     """A schema that only a list of calls to these tools fits."""
+    ready = [tool for tool in tools if _is_ready(tool["function"].get("parameters", {}))]
     choices = [
         {
             "type": "object",
@@ -16,14 +17,23 @@ def calls_schema(tools: list[Json]) -> Json:
             },
             "required": ["name", "arguments"],
         }
-        for tool in tools
+        for tool in ready or tools
     ]
     return {"type": "array", "items": {"anyOf": choices}, "minItems": 1}
+
+
+def _is_ready(parameters: Json) -> bool:
+    """False if the loop has marked it "x-resting", or it needs an id and "x-heard" lists none."""
+    needed = (parameters.get("properties", {}).get(n, {}) for n in parameters.get("required", []))
+    lacks_an_id = any(rules.get("items", rules).get("x-heard") == [] for rules in needed)
+    return not (lacks_an_id or parameters.get("x-resting"))
 
 
 def _shape(schema: Json) -> Json:
     """Types and choices, but no bounds: made to fit "1 to 100", a model turns 150 into 15."""
     shape: Json = {k: schema[k] for k in ("type", "enum", "const", "required") if k in schema}
+    if schema.get("x-heard"):
+        shape["enum"] = schema["x-heard"]
     if "properties" in schema:
         shape["properties"] = {name: _shape(each) for name, each in schema["properties"].items()}
     if isinstance(schema.get("items"), dict):

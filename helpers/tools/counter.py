@@ -24,7 +24,7 @@ class Counter:
     skip_repeats: bool = True
     heard: list[str] | None = None  # the person's words and the results so far, if in a chat
     proposals: list[Proposal] = field(default_factory=list, init=False)
-    repeats: int = field(default=0, init=False)  # replies that only repeated earlier calls
+    repeats: int = field(default=0, init=False)  # replies in a row that only repeated calls
     _made_up: list[set[str]] = field(default_factory=list, init=False)  # arguments, by reply
     _seen: dict[str, Call] = field(default_factory=dict, init=False)
 
@@ -62,8 +62,7 @@ class Counter:
         run_together(reads, self.limits)
         if self.heard is not None:
             self.heard += said_by(calls)
-        if all(call.outcome == "skipped" for call in calls):
-            self.repeats += 1
+        self.repeats = self.repeats + 1 if all(c.outcome == "skipped" for c in calls) else 0
 
     def reason_to_stop(self) -> str | None:
         for proposal in self.proposals:

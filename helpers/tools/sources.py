@@ -14,15 +14,26 @@ class Source:
     """Declares that a model may not make this argument up.
 
     An "id" must have been heard exactly, a "number" in digits or words, and a "name" by its words.
-    `ask` is what the person reads if the model's second try is no better.
+    `ask` is what the person reads if the model's second try is no better. `pattern` says what an
+    id looks like, so that a forced call can be held to the ids that have been heard.
     """
 
     kind: Literal["id", "number", "name"]
     ask: str = ""
+    pattern: str = ""
 
     def __post_init__(self) -> None:
         if self.kind not in ("id", "number", "name"):
             raise ValueError(f'A source is "id", "number" or "name", not {self.kind!r}.')
+
+    def ids_in(self, heard: str) -> list[str]:
+        return sorted(
+            {
+                found[0]
+                for text in (heard, tidy(heard).upper())
+                for found in re.finditer(rf"\b(?:{self.pattern})\b", text)
+            }
+        )
 
     def was_heard(self, value: Any, heard: str) -> bool:
         if isinstance(value, list):

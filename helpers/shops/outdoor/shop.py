@@ -48,7 +48,7 @@ class Outdoor:
             raise Rejected(f"The categories are: {', '.join(self.categories)}.", retry=True)
         found = [
             product.listing
-            for product in self.products
+            for product in sorted(self.products, key=lambda product: product.price)
             if product.category == category
             and (max_price is None or product.price <= Decimal(str(max_price)))
             and (product.in_stock or not in_stock)

@@ -1,15 +1,20 @@
 """The outdoor shop's tools as the model sees them, and their results as a customer sees them."""
 
+import re
+from functools import partial
+
 from helpers.shops.money import written
 from helpers.shops.outdoor.shop import Outdoor, Result
-from helpers.tools import Source, Tool, Toolset
+from helpers.tools import Call, Source, Tool, Toolset
 
 SYSTEM = (
-    "You are the assistant of a camping shop. Reply with tool calls. First search each category "
-    "that the customer needs. Then, if they want a total, total the products that fit, by id."
+    "Turn a camping shop customer's message into tool calls. Example:\n"
+    '"What do your priciest stove and a lamp under $30 come to?"\n'
+    'Step 1: search_products(category="stove"), search_products(category="lamp", max_price=30)\n'
+    "Step 2: calculate_total with the id of the stove with the highest price, and the lamp's id"
 )
 PRODUCT_ID = {"type": "string", "minLength": 1, "maxLength": 40}
-WHICH = Source("id", "Which product do you mean?")
+WHICH = Source("id", "Which product do you mean?", pattern=r"P\d{3}")
 
 
 def tools() -> Toolset:
@@ -17,7 +22,7 @@ def tools() -> Toolset:
     shop = Outdoor()
     search = Tool(
         "search_products",
-        "List the products in one category, with their ids and prices.",
+        "List the products in one category, cheapest first, with their ids and prices.",
         {
             "type": "object",
             "properties": {
@@ -41,7 +46,7 @@ def tools() -> Toolset:
     )
     details = Tool(
         "get_product_details",
-        "Get the price, weight and stock of one product.",
+        "Get the weight and other details of a product. Not needed for a total.",
         {
             "type": "object",
             "properties": {"product_id": {**PRODUCT_ID, "description": "The product's id"}},
@@ -80,7 +85,16 @@ def tools() -> Toolset:
         describe=_describe_total,
     )
     offer = "I can find tents, sleeping bags and backpacks, and total them."
-    return Toolset(instructions=SYSTEM, offer=offer).holding([search, details, total])
+    left_out = partial(_categories_left_out, shop)
+    return Toolset(SYSTEM, offer, left_out=left_out).holding([search, details, total])
+
+
+def _categories_left_out(shop: Outdoor, question: str, calls: list[Call]) -> list[str]:
+    """The kinds of product that the question names, and that no call has been about."""
+    seen = " ".join(call.content for call in calls if not call.to_correct)
+    done = {p.category for p in shop.products if p.id in seen or f'"{p.category}"' in seen}
+    named = (kind for kind in shop.categories if re.search(rf"(?i)\b{kind}s?\b", question))
+    return [kind for kind in named if kind not in done]
 
 
 def _line(product: Result) -> str:

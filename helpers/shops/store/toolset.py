@@ -8,8 +8,8 @@ from helpers.tools.tool import parameters
 
 SYSTEM = (
     "You are the assistant of an electronics chain. Look up stock and orders with the tools. "
-    "Never guess a count, an order id or a date. If a store has none of a product, find the "
-    "stores that have it."
+    "Never guess a count, an order id or a date. If a store is named, check that store first. "
+    "If it has none, then find the stores that do."
 )
 ORDER_ID = {
     "type": "string",
@@ -42,7 +42,7 @@ def tools(ledger: Ledger | None = None, *, asker: str = "", approver: str | None
         ),
         Tool(
             "find_stores_with_stock",
-            "Which stores have a product.",
+            "Which stores have a product. Use it when no store is named, or the named one has none.",
             parameters({"sku": sku}),
             shop.find_stores_with_stock,
             sources={"sku": product},
@@ -90,7 +90,8 @@ def _describe_count(result: Result) -> str:
 
 def _describe_stores(result: Result) -> str:
     counts = [f"{each['available']} at {each['storeId']}" for each in result["stores"]]
-    return f"{result['sku']}: {', '.join(counts) or result['status']}."
+    found = f"{', '.join(counts)}, and none at any other store" if counts else result["status"]
+    return f"{result['sku']}: {found}."
 
 
 def _describe_order(result: Result) -> str:
