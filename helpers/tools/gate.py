@@ -100,7 +100,11 @@ def validate(tool: Tool, arguments: dict[str, Any]) -> None:
         message = " ".join(_explain(tool, error) for error in errors)
         # A number out of range is usually what the person asked for. A model that is invited to
         # "correct" -5 picks a number that nobody wanted, so that refusal is final.
-        raise Rejected(message, retry=not all(map(_is_the_request, errors)))
+        if all(map(_is_the_request, errors)):
+            raise Rejected(message)
+        wrong = [str(error.instance_path[0]) for error in errors if error.instance_path]
+        asks = (tool.sources[name].ask for name in wrong if name in tool.sources)
+        raise Rejected(message, retry=True, fact=next(asks, ""))  # in case the model gives up
 
 
 def _is_the_request(error: Any) -> bool:
