@@ -39,19 +39,19 @@ def test_details(row):
 @pytest.mark.parametrize(
     ("category", "filters", "ids"),
     [
-        ("tent", {}, "P001 P002 P003"),
+        ("tent", {}, "P001 P003 P002"),
         ("tent", {"in_stock": True}, "P001 P002"),
         ("tent", {"in_stock": True, "max_price": 250}, "P001"),
-        ("tent", {"in_stock": None, "max_price": None}, "P001 P002 P003"),
-        ("tent", {"in_stock": False}, "P001 P002 P003"),
+        ("tent", {"in_stock": None, "max_price": None}, "P001 P003 P002"),
+        ("tent", {"in_stock": False}, "P001 P003 P002"),
         ("tent", {"max_price": 300}, "P001 P003"),
         ("tent", {"max_price": "189.99"}, "P001"),
         ("tent", {"max_price": 0}, ""),
-        ("sleeping bag", {"max_price": 300}, "P004 P005"),
-        ("backpack", {}, "P006 P007"),
+        ("sleeping bag", {"max_price": 300}, "P005 P004"),
+        ("backpack", {}, "P007 P006"),
     ],
 )
-def test_search(category, filters, ids):
+def test_search_lists_the_cheapest_first(category, filters, ids):
     found = call("search_products", category=category, **filters).result["products"]
     assert [product["id"] for product in found] == ids.split()
 

@@ -142,5 +142,6 @@ def test_an_empty_shelf_leads_on_to_the_other_stores_and_the_models_words_are_no
     elsewhere = ToolCall("find_stores_with_stock", {"sku": "HEADPHONES"})
     model = Scripted(here, elsewhere, "Riverside has 7 and Airport has 3.")
     assert run_turn(model, store.tools(), "Any headphones at Central?").answer == (
-        "HEADPHONES at CENTRAL: out of stock.\nHEADPHONES: 3 at RIVERSIDE, 7 at AIRPORT."
+        "HEADPHONES at CENTRAL: out of stock.\n"
+        "HEADPHONES: 3 at RIVERSIDE, 7 at AIRPORT, and none at any other store."
     )
