@@ -87,6 +87,7 @@ def one_run(path: Path, too_long: Path) -> Timings:
     timed("first suggestion", shelf.suggest, NEAR_MISSES[0])
     for name in NEAR_MISSES:
         timed("slowest later suggestion", shelf.suggest, name)
+        timed("slowest search", shelf.search, name)
     for item in shelf.items[::100]:
         assert timed("slowest look-up", shelf.find, item.name.upper()) == item
     timed("check for a change on disk", shop.shelf)
