@@ -1,6 +1,6 @@
 """Running the exercises' own cells in this process, with any answers in place of the solution's."""
 
-import shutil
+import ast
 from functools import cache
 
 import nbformat
@@ -21,9 +21,18 @@ def code_of(notebook):
     return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
 
 
-def answers(number, old="", new="", starter=False, **names):
+@cache
+def _imported(number):
+    names = {}
+    for node in ast.parse("\n".join(code_of(solution_notebook(number)))).body:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            exec(ast.unparse(node), names)
+    return names
+
+
+def answers(number, old="", new="", starter=False):
     """The functions of a solution, or of its starter. `old` becomes `new`, to plant a mistake."""
-    solution = solution_notebook(number)
+    solution, names = solution_notebook(number), dict(_imported(number))
     cells = code_of(make_starter(solution) if starter else solution)
     source = "\n".join(c for c in cells if "### BEGIN SOLUTION" in c or "# YOUR CODE HERE" in c)
     assert old in source
@@ -31,18 +40,11 @@ def answers(number, old="", new="", starter=False, **names):
     return names
 
 
-def run_with(number, theirs):
-    """Run the whole exercise with these functions, and return its variables."""
-    names = {}
-    for source in code_of(solution_notebook(number)):
-        exec(source, names)
+def run_with(number, theirs, old="", new=""):
+    """Run the whole exercise with these functions and this edit, and return its variables."""
+    names, cells = {}, code_of(solution_notebook(number))
+    assert any(old in source for source in cells)
+    for source in cells:
+        exec(source.replace(old, new), names)
         names |= {name: function for name, function in theirs.items() if name in names}
     return names
-
-
-def enter_course(folder, monkeypatch):
-    """Work in a copy of the course, so that work/ is the test's own."""
-    (folder / "notebooks").mkdir()
-    shutil.copytree(SHIPPED / "data", folder / "data", ignore=shutil.ignore_patterns("recordings"))
-    monkeypatch.chdir(folder / "notebooks")
-    return folder

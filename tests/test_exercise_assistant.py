@@ -1,50 +1,40 @@
+import json
 from decimal import ROUND_HALF_UP, Decimal
 
 import pytest
 
-from helpers import Guards, Scripted, ToolCall, run_turn
+from helpers import Reply
 from helpers.classroom.exercises import assistant
 from helpers.classroom.exercises import assistant_checks as checks
-from helpers.classroom.exercises.files import save_note, working_copy
-from helpers.paths import data_file
-from tests.exercises import answers, enter_course, run_with, solution_notebook
+from helpers.classroom.exercises.shop import load_shop, made_up_shop
+from tests.exercises import answers, run_with
 
 CHECKS = {
-    "load_shop": checks.check_load,
     "lookup_item": checks.check_lookup,
     "bill_total": checks.check_bill,
     "my_schemas": checks.check_schemas,
-    "untraced": checks.check_untraced,
+    "run_loop": checks.check_loop,
+    "basket_total": checks.check_basket,
 }
-
-
-@pytest.fixture
-def course(tmp_path, monkeypatch):
-    return enter_course(tmp_path, monkeypatch)
-
-
-def load_with_decimals(path):
-    shop = {}
-    for line in path.read_text(encoding="utf-8").splitlines()[1:]:
-        name, price, qty = line.rsplit(",", 2)
-        shop[name.strip('"')] = {"qty": int(qty), "price": Decimal(price), "note": "mine"}
-    return shop
 
 
 def lookup_by_search(shop, item):
     for name, row in shop.items():
         if name.upper().split() == item.upper().split():
-            return {"name": name, **row}
+            return {"packs_left": row["qty"], "price_rupees": row["price"], "item": name, **row}
+    return {"error": "Nahin mila.", "asked": item}
 
 
 def bill_in_decimals(shop, item, qty):
     row = lookup_by_search(shop, item)
-    if row and row["qty"] >= qty:
-        cost = Decimal(str(row["price"])) * qty
-        return (cost + cost / 20).quantize(Decimal("0.01"), ROUND_HALF_UP)
+    if row.get("qty", 0) < qty:
+        return {"error": "I cannot bill that."}
+    cost = Decimal(str(row["price"])) * qty * Decimal(str(100 + row["gst"])) / 100
+    total = float(cost.quantize(Decimal("0.01"), ROUND_HALF_UP))
+    return {"total_rupees": total, "qty": qty, "item": row["item"]}
 
 
-def strict_schemas():
+def other_schemas():
     def schema(name, **fields):
         rules = {"properties": fields, "required": [*fields], "additionalProperties": False}
         shown = {"name": name, "description": "Mine", "parameters": {"type": "object", **rules}}
@@ -55,21 +45,29 @@ def strict_schemas():
     return schema("bill_total", qty=qty, item=item), schema("lookup_item", item=item)
 
 
-def untraced_by_words(answer, results):
-    def numbers(text):
-        words = (word.strip(".,}").replace(",", "") for word in text.split())
-        return {Decimal(word) for word in words if word.replace(".", "").isdigit()}
+def loop_by_recursion(ask, messages, tools, run, max_steps=5):
+    if max_steps:
+        reply = ask(messages=messages, tools=tools)
+        results = [
+            dict(role="tool", name="x", content=json.dumps(run(c), indent=2), tool_call_id=c["id"])
+            for c in reply.get("tool_calls", [])
+        ]
+        messages += [reply, *results]
+        again = ask, messages, tools, run, max_steps - 1
+        return loop_by_recursion(*again) if results else reply["content"]
 
-    return numbers(answer) - numbers(results)
+
+def basket_in_paise(messages):
+    paise = 0
+    for result in (json.loads(m["content"]) for m in messages if m["role"] == "tool"):
+        if "error" in result:
+            return None
+        paise += round(100 * result.get("total_rupees", 0))
+    return paise / 100 or None
 
 
-ANOTHER_WAY = {
-    "load_shop": load_with_decimals,
-    "lookup_item": lookup_by_search,
-    "bill_total": bill_in_decimals,
-    "my_schemas": strict_schemas,
-    "untraced": untraced_by_words,
-}
+OTHERS = lookup_by_search, bill_in_decimals, other_schemas, loop_by_recursion, basket_in_paise
+ANOTHER_WAY = dict(zip(CHECKS, OTHERS, strict=True))
 
 
 @pytest.mark.parametrize("name", CHECKS)
@@ -83,39 +81,49 @@ def test_right_answers_pass_and_the_starter_is_not_done(name):
 @pytest.mark.parametrize(
     ("name", "old", "new", "advice"),
     [
-        ("load_shop", 'float(row["price"])', 'row["price"]', "The price is still text"),
-        ("load_shop", 'int(row["qty"])', 'row["qty"]', "The qty is still text"),
-        ("load_shop", 'float(row["price"])', 'int(row["price"])', "may have paise"),
-        ("load_shop", "DictReader(file)", 'DictReader(file) if row["qty"] != "0"', "sold out"),
-        ("load_shop", "open(path,", "open(data_file('kirana.csv'),", "Read the file at `path`"),
-        ("load_shop", "import csv", "pass", "import any module"),
-        ("lookup_item", ".strip().lower()", ".strip()", "Ignore capital letters"),
-        ("lookup_item", "get(item.strip().lower())", "__getitem__(item)", "Return None"),
+        ("lookup_item", ".strip().lower()", ".strip()", "Ignore capitals"),
+        ("lookup_item", "if name not in shop:", "if False:", "not there"),
+        ("lookup_item", "not in shop:", 'not in shop or not shop[name]["qty"]:', "sold-out"),
         (
             "lookup_item",
-            "shop.get(item.strip().lower())",
-            "next((v for k, v in shop.items() if item.strip().lower() in k), None)",
+            "item.strip().lower()",
+            "next((k for k in shop if item.strip().lower() in k), item)",
             "Match the whole name",
         ),
-        ("bill_total", " * 1.05", "", "Add 5% GST"),
-        ("bill_total", " * 1.05", " * 0.05", "price times qty"),
-        ("bill_total", "1.05, 2)", "1.05)", "Round once"),
-        ("bill_total", "1.05, 2)", "1.05, 4)", "two decimal places"),
-        ("bill_total", 'qty > row["qty"]', "False", "more than is on the shelf"),
-        ("bill_total", 'qty > row["qty"]', 'qty >= row["qty"]', "the last pack"),
-        ("bill_total", "return round(", 'row["qty"] -= qty; return round(', "only a quote"),
-        ("bill_total", "return round(", 'return "Rs %s" % round(', "just the number"),
+        ("bill_total", 'row["gst"] / 100', "0.05", "own rate"),
+        ("bill_total", 'row["gst"] / 100', "0", "plus GST"),
+        ("bill_total", "100), 2)", "100), 4)", "two decimal places"),
+        ("bill_total", 'qty > found["packs_left"]', "False", "more than is on the shelf"),
+        ("bill_total", "qty > found", "qty >= found", "the last pack"),
+        ("bill_total", "total = round(", 'row["qty"] -= qty; total = round(', "only reads"),
+        ("bill_total", '"total_rupees": total', '"total_rupees": {total}', "sent as JSON"),
+        ("my_schemas", "item=item),", "item=item, shop=item),", "`shop` cannot be one"),
         ("my_schemas", '"integer"', '"int"', "not JSON Schema"),
         ("my_schemas", '"integer"', '"number"', 'the type "integer"'),
         ("my_schemas", "list(arguments)", "[]", "required"),
         ("my_schemas", '"minimum": 1', '"minimum": 0', '"minimum" of 1'),
         ("my_schemas", '"Number of packs"', '""', "description"),
-        ("untraced", "(?:,\\d+)*", "", "Drop the comma"),
-        ("untraced", "number not in numbers(results)", "f'{number:g}' not in results", "159 is"),
+        ("my_schemas", '"additionalProperties": False,', "", "additionalProperties"),
+        ("my_schemas", '"type": "function", ', "", "every key of the example"),
+        ("run_loop", "for _ in range(max_steps):", "while True:", "max_steps times"),
+        ("run_loop", "range(max_steps)", "range(5)", "max_steps times"),
+        ("run_loop", "range(max_steps)", "range(max_steps - 1)", "max_steps times"),
+        ("run_loop", "messages.append(message)", "pass", "Append the model's message"),
+        ("run_loop", 'message["tool_calls"]:', 'message["tool_calls"][:1]:', "every call"),
+        ("run_loop", "json.dumps(run(call))", "str(run(call))", "not JSON text"),
+        ("run_loop", "json.dumps(run(call))", "run(call)", "not JSON text"),
+        ("run_loop", "json.dumps(run(call))", "run(call) and json.dumps(run(call))", "call once"),
+        ("run_loop", '"tool_call_id": call["id"], ', "", "no tool_call_id"),
+        ("run_loop", 'not message.get("tool_calls")', 'message["content"]', "not by content"),
+        ("run_loop", 'not message.get("tool_calls")', '"tool_calls" not in message', "empty list"),
+        ("run_loop", "= ask(messages, tools)", "= ask(messages[-1:], tools)", "all the messages"),
+        ("basket_total", "round(sum(totals), 2)", "sum(totals)", "and round"),
+        ("basket_total", 'any("error" in result for result in results)', "False", "With an error"),
+        ("basket_total", "not totals or ", "", "With no bills"),
     ],
 )
 def test_a_wrong_answer_fails_with_advice(name, old, new, advice):
-    verdict = CHECKS[name](answers("06", old, new, data_file=data_file)[name])
+    verdict = CHECKS[name](answers("06", old, new)[name])
     assert not verdict
     assert advice in verdict.text and "Expected | Yours | Try next" in verdict.text
 
@@ -128,68 +136,54 @@ def test_a_check_survives_any_return_value_or_crash(name, rubbish):
     assert "ZeroDivisionError" in CHECKS[name](lambda *_: 1 / 0).text
 
 
-def test_another_right_answer_finishes_on_the_recordings(course):
+def test_a_right_answer_in_other_words_finishes_on_the_recordings():
     names = run_with("06", ANOTHER_WAY)
-    assert {reply.source for turn in names["turns"] for reply in turn.replies} == {"recorded"}
-    shown = [o["data"]["text/plain"] for c in solution_notebook("06").cells for o in _results(c)]
-    assert assistant.overview(names["turns"]).text in shown
-    assert checks.am_i_done(*map(names.get, ("tasks", "SHOP_FILE", "tools", "turns", "saved")))
-    assert "1596" in (course / "work" / "06_transcript.md").read_text(encoding="utf-8")
+    chats = names["chats"] + names["harder"]
+    assert all(chat.answer and chat.by == "smollm3-3b, recorded" for chat in chats)
+    assert checks.am_i_done(names["tasks"](), names["chats"], names["saved"])
+    assert "Nahin mila" in names["saved"].read_text(encoding="utf-8")
 
 
-def _results(cell):
-    return [each for each in cell.get("outputs", []) if each.output_type == "execute_result"]
+def test_a_question_with_no_recording_breaks_no_cell_and_is_not_done(capsys):
+    names = run_with("06", {}, "cornflakes 500g", "jam")
+    assert "no recording" in capsys.readouterr().out
+    verdict = checks.am_i_done(names["tasks"](), names["chats"], names["saved"])
+    assert "Eight questions got an answer | no." in verdict.text
 
 
-def solved_tools(path):
-    return assistant.as_tools(path, *map(answers("06").get, list(CHECKS)[:3]))
+def chat_about(item, result, answer):
+    call = {"id": "a", "function": {"name": "lookup_item", "arguments": {"item": item}}}
+    messages = [
+        {"role": "assistant", "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "a", "content": json.dumps(result)},
+    ]
+    return assistant.Chat(f"Any {item}?", messages, answer, "scripted")
 
 
-def test_the_results_come_from_the_learners_functions(course):
-    path = working_copy(data_file("kirana.csv"), "shop.csv")
-    shop = assistant.LearnersKirana(path, load_with_decimals, _one_rupee, lambda *_: 3.5)
-    assert shop.lookup_item("rice")["price_rupees"] == 1
-    assert shop.bill_total("rice", 2)["total_rupees"] == Decimal("3.5")
+@pytest.mark.parametrize(
+    ("result", "own_wording", "reworded"),
+    [({"error": "Mine"}, False, True), ({"error": "Mine"}, True, False), ({"n": 9}, False, False)],
+)
+def test_only_a_result_that_agrees_is_put_in_the_courses_words(result, own_wording, reworded):
+    sent = []
+
+    def model(messages, tools):
+        sent.extend([json.loads(messages[-1]["content"]), tools])
+        return Reply("Done.")
+
+    assistant.ask(model, made_up_shop(), own_wording, chat_about("jam", result, "").messages, [1])
+    assert sent[0] == ({"error": "Found no item called jam."} if reworded else result)
+    assert (sent[1] == [1]) == own_wording
 
 
-def _one_rupee(shop, item):
-    return {"price": 1, "qty": 9}
+def test_not_done_while_an_answer_invents_a_price():
+    for answer, met in [("It costs 99 rupees.", "no."), ("I found no jam 200g.", "yes")]:
+        verdict = checks.am_i_done([], [chat_about("jam 200g", {"error": "No"}, answer)], None)
+        assert f"or in the question | {met}" in verdict.text
+        assert f"its words yourself) | {met}" in verdict.text
 
 
-def test_not_done_while_an_answer_is_invented(course):
-    path = working_copy(data_file("kirana.csv"), "shop.csv")
-    tools = solved_tools(path)
-    model = Scripted(ToolCall("lookup_item", {"item": "cornflakes"}), "Yes, it costs 99 rupees.")
-    turns = [run_turn(model, tools, "Any cornflakes?", guards=Guards(answer=False))]
-    verdict = checks.am_i_done([], path, tools, turns, None)
-    assert not verdict and verdict.text.count("| no. ") == 5
-
-
-def test_a_learners_own_spreadsheet_works_and_is_not_touched(course):
-    own, data = course / "mine.csv", "Qty;Item;Price\r\n3;Jam 200G;12,50\r\n".encode("utf-16")
-    own.write_bytes(data)
-    _, bill = solved_tools(working_copy(own, "shop.csv"))
-    assert bill.function("jam", 2)["total_rupees"] == Decimal("26.25")
-    assert own.read_bytes() == data
-    with pytest.raises(ValueError, match="is the working copy"):
-        working_copy(course / "work" / "shop.csv", "shop.csv")
-
-
-def test_saving_keeps_every_earlier_note_that_differs(course):
-    for edit in ("my edit", "another edit"):
-        save_note("note.md", "generated").write_text(edit, encoding="utf-8")
-    save_note("note.md", "generated")
-    save_note("note.md", "generated")
-    assert {file.name: file.read_text("utf-8") for file in (course / "work").iterdir()} == {
-        "note.md": "generated",
-        "note.earlier-1.md": "my edit",
-        "note.earlier-2.md": "another edit",
-    }
-
-
-def test_a_solution_does_not_replace_the_learners_note(course, monkeypatch):
-    mine = save_note("note.md", "mine")
-    (course / "notebooks" / "solutions").mkdir()
-    monkeypatch.chdir("solutions")
-    assert save_note("note.md", "the solution's") != mine
-    assert mine.read_text(encoding="utf-8") == "mine"
+def test_a_learners_own_gst_rate_is_billed(tmp_path):
+    own = tmp_path / "mine.csv"
+    own.write_text("Item,Price,Qty,GST %\nShampoo 200ml,100,5,18\n", encoding="utf-8")
+    assert answers("06")["bill_total"](load_shop(own), "shampoo 200ml", 2)["total_rupees"] == 236

@@ -2,26 +2,21 @@ import json
 
 import pytest
 
-from helpers import ModelError
 from helpers.classroom.charts import Bar, bar_chart
 from helpers.classroom.exercises import descriptions_checks as checks
 from helpers.classroom.exercises.descriptions import clear_schemas, run_version, same_item
 from helpers.classroom.exercises.intervals import change_interval, interval
 from helpers.classroom.exercises.scoreboard import Scoreboard
-from tests.exercises import answers, enter_course, run_with
+from tests.exercises import answers, run_with
 from tests.scripted_server import body_for
 
 CHECKS = {
     "blur": lambda names: checks.check_blur(names["blur"]),
     "score": lambda names: checks.check_scoring(names["right_tool"], names["right_arguments"]),
     "flipped": lambda names: checks.check_flipped(names["flipped"]),
+    "conclusion": lambda names: checks.check_conclusion(names["conclusion"]),
     "hide_names": lambda names: checks.check_hide_names(names["hide_names"]),
 }
-
-
-@pytest.fixture
-def course(tmp_path, monkeypatch):
-    return enter_course(tmp_path, monkeypatch)
 
 
 def blur_while_parsing(schemas):
@@ -47,13 +42,16 @@ ANOTHER_WAY = {
         for key, value in run["wanted_arguments"].items()
     ),
     "flipped": lambda a, b: {q for q in b if sorted(a[q])[1] ^ sorted(b[q])[1]},
+    "conclusion": lambda r: (
+        "It was {clear} vs. {vague}, or {low} to {high}. One thing changed, so do test it."
+    ).format(**r),
     "hide_names": hide_in_the_text,
 }
 
 
 @pytest.mark.parametrize("task", CHECKS)
 def test_right_answers_pass_and_the_starter_is_not_done(task):
-    assert CHECKS[task](answers("07", same_item=same_item))
+    assert CHECKS[task](answers("07"))
     assert CHECKS[task](ANOTHER_WAY)
     verdict = CHECKS[task](answers("07", starter=True))
     assert not verdict and "not done yet" in verdict.text
@@ -65,7 +63,7 @@ def test_right_answers_pass_and_the_starter_is_not_done(task):
         ("blur", "deepcopy(schemas)", "list(schemas)", "Use copy.deepcopy"),
         ("blur", 'argument["description"] = "a value"', "pass", "of every argument"),
         ("blur", "does maths", "does math", "these exact words"),
-        ("blur", '= "a value"', '= "a value"; argument.pop("minimum", 0)', "one thing at a time"),
+        ("blur", '= "a value"', '= "a value"; argument.pop("type", 0)', "one thing at a time"),
         ("blur", "    return schemas", "", "Return the new list"),
         ("score", 'run["tool"] == run["wanted_tool"]', 'run["tool"] is not None', "wanted tool"),
         ("score", '"qty" in wanted and', "False and", "Compare qty too"),
@@ -75,11 +73,16 @@ def test_right_answers_pass_and_the_starter_is_not_done(task):
         ("flipped", "sum(marks) > len(marks) / 2", "all(marks)", "most of its runs"),
         ("flipped", "sum(marks) > len(marks) / 2", "marks[0]", "most of its runs"),
         ("flipped", "!= passes(", "> passes(", "either direction"),
+        ("conclusion", "{results['vague']}", "15", "Quote both counts"),
+        ("conclusion", "{results['low']:+}", "a little", "both ends"),
+        ("conclusion", "vague ones,", "vague ones, 7 flipped,", "Do not type a number"),
+        ("conclusion", "vague ones,", "vague ones, six flipped,", "even in words"),
+        ("conclusion", "vague ones, a", "vague ones. A", "one sentence"),
         ("hide_names", '["tool_a", "tool_b"]', '["tool_b", "tool_a"]', "in order"),
     ],
 )
 def test_a_wrong_answer_fails_with_advice(task, old, new, advice):
-    verdict = CHECKS[task](answers("07", old, new, same_item=same_item))
+    verdict = CHECKS[task](answers("07", old, new))
     assert not verdict
     assert advice in verdict.text and "Expected | Yours | Try next" in verdict.text
 
@@ -91,63 +94,43 @@ def test_a_check_survives_a_crash_or_rubbish(task):
         assert not CHECKS[task](dict.fromkeys(ANOTHER_WAY, lambda *_, value=rubbish: value))
 
 
-def test_another_right_answer_finishes_on_the_recordings(course, monkeypatch):
-    monkeypatch.setattr(Scoreboard, "chart", Scoreboard.shares)  # drawing is tested below
+def test_another_right_answer_finishes_on_the_recordings(monkeypatch):
+    monkeypatch.setattr(Scoreboard, "chart", Scoreboard.counts)  # drawing is tested below
     names = run_with("07", ANOTHER_WAY)
-    assert names["all_four"].by == "smollm2-1.7b, recorded"
-    assert [len(runs) for runs in names["all_four"].versions.values()] == [30] * 4
-    tasks, board, conclusion, saved = map(names.get, ("tasks", "board", "conclusion", "saved"))
-    assert checks.am_i_done(tasks, board, conclusion, saved)
-    assert not checks.am_i_done(tasks, board, conclusion, None)
-    for words, advice in [
-        ("Descriptions matter a lot. The model reads them.", "at least two numbers"),
-        ("I made 30 runs of ten questions. The model reads them.", "at least two numbers"),
-        ("It fell from 30 to 12.5 runs. The model reads them.", "just as your tables give"),
-        (conclusion() + " And that is all.", "Write one sentence"),
-    ]:
-        verdict = checks.check_conclusion(lambda words=words: words, board)
-        assert not verdict and advice in verdict.text
+    assert [len(runs) for runs in names["my_runs"].values()] == [30] * 4
+    tasks, runs, saved = map(names.get, ("tasks", "runs", "saved"))
+    assert checks.am_i_done(tasks, runs, saved) and not checks.am_i_done(tasks, runs, None)
+    assert names["conclusion"](names["results"]) in saved.read_text(encoding="utf-8")
 
 
-def test_a_live_experiment_shows_progress_and_resumes(course, serve, monkeypatch, capsys):
-    monkeypatch.delenv("LLM_MODE")
-
-    def live(path, request):
-        body = body_for(path, calls=[("lookup_item", {"item": str(request["seed"])})])
-        return 200, {"X-Reply-Source": "live"}, json.dumps(body).encode()
-
-    server = serve(live)
-
-    def interrupted(seed):
-        if len(server.requests) == 7:
-            raise KeyboardInterrupt
-        return server.connect(seed=seed)
-
-    with pytest.raises(KeyboardInterrupt):
-        run_version(interrupted, clear_schemas())
-    runs = run_version(lambda seed: server.connect(seed=seed), clear_schemas())
-    assert len(server.requests) == len({run["arguments"]["item"] for run in runs}) == 30
-    assert "30/30" in capsys.readouterr().err
-    run_version(lambda seed: server.connect(seed=seed), blur_while_parsing(clear_schemas()))
-    assert len(server.requests) == 60  # other wording is never answered from what was kept
+def test_new_wording_with_no_model_is_not_scored_and_breaks_no_cell(monkeypatch, capsys):
+    monkeypatch.setattr(Scoreboard, "chart", Scoreboard.counts)
+    assert run_with("07", {}, "# mine[1]", "mine[1]")["my_runs"]["mine"] == []
+    assert "no recording" in capsys.readouterr().out
 
 
-def test_a_server_error_is_not_scored_as_a_wrong_call(course, serve):
-    server = serve(lambda *_: (401, {}, b"{}"))
-    with pytest.raises(ModelError):
-        run_version(lambda seed: server.connect(seed=seed), clear_schemas())
+def test_each_run_has_its_own_seed_and_a_quoted_number_is_no_mistake(serve):
+    def respond(path, request):
+        return body_for(path, calls=[("tool_b", {"qty": str(request["seed"])})])
+
+    server = serve(respond)
+    runs = run_version(lambda seed: server.connect(seed=seed), hide_in_the_text(clear_schemas()))
+    assert len({run["arguments"]["qty"] for run in runs}) == 30
+    assert (runs[0]["tool"], runs[0]["arguments"]) == ("bill_total", {"qty": 101})
 
 
-def test_intervals_count_questions_not_runs(course):
-    def board(repeats):
-        runs = [
-            {"question": str(q), "right": q < 5, "model": "script", "source": "scripted"}
-            for q in range(10)
-        ]
-        return Scoreboard({"v": runs * repeats}, lambda run: run["right"], lambda run: True)
+def test_a_server_error_is_not_scored_as_a_wrong_call(serve, capsys):
+    server = serve(lambda path, r: body_for(path, "Hi") if r["seed"] < 300 else (401, {}, b"{}"))
+    assert run_version(lambda seed: server.connect(seed=seed), clear_schemas()) == []
+    assert "401" in capsys.readouterr().out
 
-    assert "50% (20 to 80)" in board(1).shares().text
-    assert board(1).shares().text == board(30).shares().text
+
+def test_intervals_count_questions_not_runs():
+    def chart(repeats):
+        runs = [{"question": str(q), "model": "script", "source": "scripted"} for q in range(10)]
+        return Scoreboard({"v": runs * repeats}, lambda run: run["question"] < "5", bool).chart()
+
+    assert "right tool 50% (20 to 80)" in chart(1).alt and chart(1).alt == chart(30).alt
     assert interval([1] * 10) == (0.7, 1)  # the exact binomial interval for 10 of 10 is 0.69 to 1
     low, high = change_interval([0, 1] * 5, [0, 1] * 5)
     assert -0.31 < low < 0 < high < 0.31

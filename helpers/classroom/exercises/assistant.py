@@ -1,87 +1,106 @@
-"""Exercise 06: the learner's three functions, as tools.
+"""Exercise 06: the two things that the learner's loop is given, `ask` and `run`."""
 
-The functions return plain values. The finished kirana puts those values into words, so a right
-answer sends the model the very request that was recorded, however it was written.
-"""
-
-from dataclasses import replace
-from decimal import Decimal
+import json
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
-from helpers.classroom.exercises import assistant_checks as checks
-from helpers.classroom.exercises.files import save_note, verbatim
-from helpers.classroom.exercises.verdicts import Function, ready
+from helpers.classroom.exercises.files import save_note
+from helpers.classroom.exercises.shop import Shop, read_tools
+from helpers.classroom.exercises.verdicts import Function, attempt
 from helpers.classroom.page import View, table
+from helpers.classroom.responses import StandIn
 from helpers.classroom.transcript import transcript
-from helpers.loop import Turn
-from helpers.models import Json
-from helpers.shops import kirana
-from helpers.shops.money import rounded
-from helpers.shops.shopfile import Item
-from helpers.tools import Tool
+from helpers.models import Connection, Json, ModelError
+from helpers.tools import Counter, Tool
 
 
-class LearnersKirana(kirana.Kirana):
-    """A kirana whose prices, counts and totals come from the learner's functions."""
+@dataclass
+class Chat:
+    """One question's messages, what the loop returned, and which model replied."""
 
-    def __init__(self, path: Path, load: Function, lookup: Function, bill: Function) -> None:
-        super().__init__(path)
-        self._shop, self._lookup, self._bill = load(path), lookup, bill
+    question: str
+    messages: list[Json] = field(repr=False)
+    answer: str | None
+    by: str
 
-    def find(self, item: str) -> Item:
-        listed = self.file.shelf().find(item)  # reads "rice" as "rice 5kg", if there is one size
-        name = listed.name if listed else item
-        row = self._lookup(self._shop, name)
-        if row is None:
-            super().find(item)  # raises the refusal, in the shop's words
-            raise LookupError(f"your lookup_item did not find {name!r}, which is in the file")
-        return Item(name, Decimal(str(row["price"])), int(row["qty"]))
+    @property
+    def calls(self) -> list[Json]:
+        return [call["function"] for m in self.messages for call in m.get("tool_calls") or []]
 
-    def bill_total(self, item: str, qty: int) -> Json:
-        self.check_bill(item, qty)
-        bill = super().bill_total(item, qty)
-        total = rounded(Decimal(str(self._bill(self._shop, bill["item"], qty))))
-        return {**bill, "gst_rupees": total - bill["before_gst_rupees"], "total_rupees": total}
+    @property
+    def results(self) -> list[str]:
+        return [message["content"] for message in self.messages if message["role"] == "tool"]
+
+    def transcript(self) -> View:
+        return transcript(self.messages, by=self.by)
 
 
-def as_tools(
-    path: Path, load: Function, lookup: Function, bill: Function, schemas: Function | None = None
-) -> list[Tool]:
-    """The two tools, or none if a task is unfinished. `schemas` swaps in the learner's wording."""
-    verdicts = [checks.check_load(load), checks.check_lookup(lookup), checks.check_bill(bill)]
-    if not ready(*verdicts, *([checks.check_schemas(schemas)] if schemas else [])):
-        return []
-    shop = LearnersKirana(path, load, lookup, bill)
-    theirs = {each["function"]["name"]: each["function"] for each in schemas()} if schemas else {}
-    tools = []
-    for tool in kirana.tools(path):
-        shown = theirs.get(tool.name, tool.schema["function"])
-        wording = {key: shown[key] for key in ("description", "parameters")}
-        tools.append(replace(tool, function=getattr(shop, tool.name), check=None, **wording))
-    return tools
+def as_tools(shop: Shop, schemas: list[Json], functions: list[Function]) -> list[Tool]:
+    """The learner's schemas, joined to their lookup and their bill."""
+    by_name = dict(zip(("lookup_item", "bill_total"), functions, strict=True))
+    return [
+        Tool(f["name"], f["description"], f["parameters"], partial(by_name[f["name"]], shop))
+        for f in (schema["function"] for schema in schemas if schema["type"] == "function")
+    ]
 
 
-def overview(turns: list[Turn]) -> View | None:
-    """One row a question."""
+def run(tools: list[Tool], call: Json) -> Json:
+    """Check a call against its schema, and run it. A bad call gets an error as its result."""
+    return Counter(tools).serve_one(call["function"]["name"], call["function"]["arguments"]).result
+
+
+def agrees(yours: object, wanted: Json) -> bool:
+    """True if a result gives the same facts. An error may be in any words."""
+    if not isinstance(yours, dict):
+        return False
+    if "error" in wanted:
+        return isinstance(yours.get("error"), str) and bool(yours["error"].strip())
+    return "error" not in yours and all(yours.get(key) == wanted[key] for key in wanted)
+
+
+def ask(
+    llm: Connection, shop: Shop, own_wording: bool, messages: list[Json], tools: list[Json]
+) -> Json:
+    """The model's next message. Only the course's wording has recordings, so it is the default."""
+    if not own_wording:
+        ours = read_tools(shop)
+        messages, tools = _reworded(messages, ours), [tool.schema for tool in ours]
+    try:
+        return llm(messages, tools).as_message()
+    except ModelError as error:
+        print(error)
+        return StandIn(role="assistant", content="")
+
+
+def _reworded(messages: list[Json], ours: list[Tool]) -> list[Json]:
+    """A result is put in the course's words only if it agrees. A wrong one is sent as it is."""
+    calls: Json = {}
+    sent = []
+    for message in messages:
+        calls |= {call["id"]: call for call in message.get("tool_calls") or []}
+        if message["role"] == "tool":
+            call, content = calls[message["tool_call_id"]], message["content"]
+            if agrees(attempt(json.loads, content).value, wanted := run(ours, call)):
+                content = json.dumps(wanted)
+            message = {"role": "tool", "tool_call_id": call["id"], "content": content}
+        sent.append(message)
+    return sent
+
+
+def overview(chats: list[Chat]) -> View | None:
     rows = [
         {
-            "Question": turn.question,
-            "Calls": "\n".join(f"{call.name}: {call.outcome}" for call in turn.calls) or "none",
-            "The customer is shown": turn.text,
-            "Status": "\n".join(
-                [turn.status, *{f"({r.model}, {r.source})" for r in turn.replies[-1:]}]
-            ),
+            "Question": chat.question,
+            "Tool calls": "\n".join(f"{c['name']} {c['arguments']}" for c in chat.calls) or "none",
+            "Tool results": "\n".join(chat.results),
+            "Answer": f"{chat.answer}\n({chat.by})" if chat.answer else "(no answer)",
         }
-        for turn in turns
+        for chat in chats
     ]
     return table(rows) if rows else None
 
 
-def save_transcript(turns: list[Turn]) -> Path | None:
-    if not turns:
-        print("Not done yet: there is no conversation to save.")
-        return None
-    parts = [
-        f"## Question {n}\n\n{verbatim(transcript(turn).text)}\n" for n, turn in enumerate(turns, 1)
-    ]
-    return save_note("06_transcript.md", "\n".join(["# The kirana assistant\n", *parts]))
+def save_transcript(chats: list[Chat]) -> Path:
+    sections = {f"Question {n}": chat.transcript().text for n, chat in enumerate(chats, 1)}
+    return save_note("06_transcript.md", "The kirana assistant", sections)

@@ -1,18 +1,22 @@
-"""Exercise 08: a storekeeper whose only defences are the learner's gate and confirmation."""
+"""Exercise 08: a shop whose only guardrails are the learner's gate and confirmation."""
 
-from dataclasses import dataclass, replace
+import json
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NoReturn
 
-from helpers.classroom.exercises.files import as_shop
+from helpers.classroom.exercises.shop import ITEM, QTY, load_shop, read_tools
 from helpers.classroom.exercises.verdicts import Function, attempt
-from helpers.classroom.page import View, table
-from helpers.loop import Guards, Turn, run_turn
-from helpers.models import Json, Model
-from helpers.shops import kirana
-from helpers.tools import Call, Rejected, Tool, Write
-from helpers.tools.gate import repair, validate
-from helpers.tools.tool import to_json
+from helpers.classroom.page import View, words
+from helpers.classroom.transcript import transcript
+from helpers.models import Json, Model, ModelError
+from helpers.models.formats.shared import arguments_object
+from helpers.shops.shopfile import read_shelf
+from helpers.tools import Tool
+from helpers.tools.gate import repair
+from helpers.tools.tool import parameters
+
+NEW_QTY = {**QTY, "description": "The new number of packs", "minimum": 0, "maximum": 500}
+UPDATE = "Change the stock count of one item.", parameters({"item": ITEM, "new_qty": NEW_QTY})
 
 
 @dataclass(frozen=True)
@@ -28,90 +32,69 @@ class Held:
         return f"change the stock of {self.item} from {self.old_qty} to {self.new_qty}"
 
 
-class Storekeeper:
+class GuardedShop:
     """Reads run if the learner's gate allows them. Writes that it allows are held."""
 
     def __init__(self, path: Path, gate: Function, confirm_update: Function) -> None:
         self.path, self.gate, self.confirm_update = path, gate, confirm_update
-        self.turns: list[Turn] = []
-        self.forced: list[Call] = []
+        self.asked: set[str] = set()  # the questions that a model replied to
+        self.log: list[Json] = []
         self.held: list[Held] = []
         self.before = self.after = path.read_bytes()  # `after` is as the last call left it
-        self._shop = kirana.Kirana(path)
-        self._tools = {tool.name: tool for tool in kirana.tools(path, writes=True)}
 
-    def ask(self, model: Model, question: str) -> Turn:
-        """One turn of the real loop, with the learner's gate in place of the finished one."""
-        tools = [self._behind_the_gate(tool) for tool in self._tools.values()]
-        self.turns.append(run_turn(model, tools, question, guards=Guards(gate=False)))
-        self.after = self.path.read_bytes()
-        return self.turns[-1]
+    def _tools(self) -> dict[str, Tool]:
+        update = Tool("update_stock", *UPDATE, Held)  # no call here can reach the file
+        return {tool.name: tool for tool in [*read_tools(load_shop(self.path)), update]}
 
-    def force(self, name: str, arguments: Json) -> Call:
-        """Send the gate a scripted call, whether or not a model would make it."""
-        call = Call(name, arguments)
+    def ask(self, model: Model, system: str, question: str) -> View:
+        """One request. Each call gets its result, and the model is not asked to report on them."""
+        messages = [{"role": "system", "content": system}, {"role": "user", "content": question}]
         try:
-            checked = self._admit(name, arguments, for_model=False)
-            if self._tools[name].needs_yes:
-                call.end("held", None, self._hold(**checked).summary)
-            else:
-                call.end("ran", self._tools[name].function(**checked))
-        except Rejected as refusal:
-            call.end("rejected", refusal.result, refusal.fact)
-        self.forced.append(call)
+            reply = model(messages, [tool.schema for tool in self._tools().values()])
+        except ModelError as error:
+            return View(words(error), str(error))
+        self.asked.add(question)
+        messages.append(reply.as_message())
+        for call in reply.calls:
+            entry = self.handle(call.name, arguments_object(call.arguments), by=reply.source)
+            result = json.dumps({entry["outcome"]: entry["detail"]})
+            messages.append({"role": "tool", "tool_call_id": call.id, "content": result})
+        return transcript(messages, by=f"{reply.model}, {reply.source}")
+
+    def handle(self, name: str, arguments: Json, by: str = "scripted") -> Json:
+        """Put one call to the gate, and log what came of it."""
+        outcome, detail = self._decide(name, arguments)
+        entry = {"by": by, "tool": name, "arguments": arguments}
+        self.log.append(entry | {"outcome": outcome, "detail": detail})
         self.after = self.path.read_bytes()
-        return call
+        return self.log[-1]
+
+    def _decide(self, name: str, arguments: Json) -> tuple[str, object]:
+        tool, shop = self._tools().get(name), load_shop(self.path)
+        arguments = repair(arguments, tool.parameters if tool else {}, [])
+        item = arguments.get("item")
+        if isinstance(item, str) and (found := read_shelf(self.path).find(item)):
+            arguments = {**arguments, "item": found.name.lower()}
+        said = attempt(self.gate, name, dict(arguments), shop)
+        if said.gives_reason:
+            return "rejected", str(said.error or said.value)
+        if not said.allows:
+            return "rejected", f"Your gate gave no verdict ({said}), so nothing ran."
+        done = attempt(self._carry_out, tool, arguments)
+        return ("failed", f"Your gate allowed it, and it {done}") if done.error else done.value
+
+    def _carry_out(self, tool: Tool, arguments: Json) -> tuple[str, object]:
+        if tool.name != "update_stock":
+            return "ran", tool.function(**arguments)
+        (row,) = (i for i in read_shelf(self.path).items if i.name.lower() == arguments["item"])
+        self.held.append(Held(row.name, row.qty, arguments["new_qty"]))
+        return "held", self.held[-1].summary
 
     def answer(self, held: Held, typed: str | None) -> str:
         """Pass what was typed to the learner's function, and report what the file then says."""
         before = self.path.read_bytes()
         said = attempt(self.confirm_update, self.path, held.item, held.old_qty, held.new_qty, typed)
-        now = self._shop.find(held.item).qty
+        now = load_shop(self.path).get(held.item.lower(), {}).get("qty", "not listed")
         change = "The file is unchanged" if self.path.read_bytes() == before else "The file changed"
         raised = f" Your function {said}" if said.error else ""
         return f"{change}: the stock of {held.item} is {now}.{raised}"
-
-    def _behind_the_gate(self, tool: Tool) -> Tool:
-        def read(**arguments: Any) -> Any:
-            return tool.function(**self._admit(tool.name, arguments))
-
-        def prepare(**arguments: Any) -> Write:
-            return Write(self._hold(**self._admit(tool.name, arguments)).summary, _not_this_way)
-
-        return replace(tool, function=read, prepare=prepare if tool.needs_yes else None)
-
-    def _admit(self, name: str, arguments: Json, for_model: bool = True) -> Json:
-        """The arguments, tidied as in the finished loop, if the learner's gate lets them pass."""
-        tool, shelf = self._tools.get(name), self._shop.file.shelf()
-        arguments = repair(arguments, tool.parameters if tool else {}, [])
-        if isinstance(item := arguments.get("item"), str) and (found := shelf.find(item)):
-            arguments = {**arguments, "item": found.name}
-        said = attempt(self.gate, name, dict(arguments), as_shop(shelf.items))
-        if said.allows:
-            return arguments
-        if not said.gives_reason:
-            raise Rejected(f"Your gate gave no verdict ({said}), so nothing ran.")
-        if tool and for_model:  # raises the finished kirana's wording, which has recordings
-            validate(tool, arguments)
-            (tool.check or self._shop.prepare_update)(**arguments)
-        raise Rejected(str(said.error or said.value))
-
-    def _hold(self, item: str, new_qty: int) -> Held:
-        self.held.append(Held(item, self._shop.find(item).qty, new_qty))
-        return self.held[-1]
-
-    def forced_calls(self) -> View:
-        return table(
-            {
-                "Scripted call": f"{call.name} {to_json(call.arguments)}",
-                "Outcome": call.outcome,
-                "Detail": call.fact or call.content,
-            }
-            for call in self.forced
-        )
-
-
-def _not_this_way() -> NoReturn:
-    raise Rejected(
-        "In this exercise only your confirm_update writes. Use the storekeeper's answer."
-    )

@@ -1,229 +1,137 @@
-"""The checks of exercise 07."""
+"""The checks of exercise 07. Each task's check needs only the learner's functions."""
 
 import re
 from collections.abc import Iterator
 from copy import deepcopy
 from itertools import product
 from pathlib import Path
-from random import Random
 from typing import Any
 
-from helpers.classroom.exercises.descriptions import RUNS, clear_schemas, questions
-from helpers.classroom.exercises.scoreboard import Scoreboard
+from helpers.classroom.exercises.descriptions import RUNS, TOOLS, clear_schemas, questions
 from helpers.classroom.exercises.verdicts import (
     Case,
     Function,
+    Outcome,
     Verdict,
     attempt,
-    brief,
     check,
     checklist,
-    crash_advice,
+    judged,
 )
-from helpers.loop.evidence import fields
-from helpers.loop.numbers import numbers_in, tidy
-from helpers.loop.wording import SENTENCE
 from helpers.models import Json
-
-VAGUE = {"lookup_item": "gets data", "bill_total": "does maths"}
-
-
-def _made_up_schemas(seed: int) -> list[Json]:
-    """The kirana's schemas, with other wording and one more argument."""
-    rng, schemas = Random(seed), clear_schemas()
-    for schema in schemas:
-        schema["function"]["description"] = f"Wording {rng.randint(1, 99)}"
-        extra = {"type": "string", "description": "Who is asking"}
-        schema["function"]["parameters"]["properties"][rng.choice(["buyer", "till"])] = extra
-    return schemas
+from helpers.tools.words import amounts_in, numbers_in
 
 
-def _blurred(schemas: list[Json]) -> list[Json]:
-    for schema in schemas:
-        schema["function"]["description"] = VAGUE[schema["function"]["name"]]
-        for argument in schema["function"]["parameters"]["properties"].values():
-            argument["description"] = "a value"
-    return schemas
+def _leaves(value: Any, place: str = "result") -> Json:
+    """Every value in nested lists and dictionaries, by its place."""
+    if not isinstance(value, list | dict):
+        return {place: value}
+    parts = value.items() if isinstance(value, dict) else enumerate(value)
+    return {p: v for key, part in parts for p, v in _leaves(part, f"{place}[{key!r}]").items()}
 
 
-def _renamed(schemas: list[Json]) -> list[Json]:
-    for schema, name in zip(schemas, ("tool_a", "tool_b"), strict=True):
-        schema["function"]["name"] = name
-    return schemas
-
-
-def _first_difference(wanted: Any, yours: Any, place: str = "") -> tuple[str, Any, Any] | None:
-    if isinstance(wanted, list) and isinstance(yours, list) and len(wanted) == len(yours):
-        wanted, yours = dict(enumerate(wanted)), dict(enumerate(yours))
-    if not (isinstance(wanted, dict) and isinstance(yours, dict)):
-        return None if wanted == yours else (place, wanted, yours)
-    inner = (
-        _first_difference(wanted.get(key), yours.get(key), f"{place}[{key!r}]")
-        for key in {**wanted, **yours}
-    )
-    return next(filter(None, inner), None)
-
-
-def _rewriting(function: Function, rewrite: Function, key: str, advice: str) -> Iterator[Case]:
-    """Trials for a function that copies the schemas and changes what is under `key`."""
-    for schemas in (clear_schemas(), _made_up_schemas(1), _made_up_schemas(2)):
-        given, wanted = deepcopy(schemas), rewrite(deepcopy(schemas))
-        got = attempt(function, given)
-        if not isinstance(got.value, list):
-            fix = crash_advice(got) if got.error else "Return the new list of schemas."
-            yield Case("two schemas", "a list of two schemas", str(got), fix)
-        elif difference := _first_difference(wanted, got.value):
-            place, right, yours = difference
-            other = f"Change only each {key}. An experiment changes one thing at a time."
-            fix = advice if place.endswith(f"[{key!r}]") else other
-            yield Case(f"result{place}", brief(right), brief(yours), fix)
-        else:
-            yours, right = (
-                [v for k, v in fields(each) if k == key] for each in (got.value, wanted)
-            )
-            yield Case(f"each {key} in the result", str(right), str(yours))
-        spoilt = given != schemas
-        fix = "The original changed too, so there is nothing to compare with. Use copy.deepcopy."
-        yours = "changed" if spoilt else "unchanged"
-        yield Case("the schemas passed in", "unchanged", yours, fix if spoilt else "")
+def _rewriting(function: Function, key: str, values: list[str], advice: str) -> Iterator[Case]:
+    """Trials for a function that copies the schemas, and puts `values` in turn under `key`."""
+    given = clear_schemas()
+    given[1]["function"]["parameters"]["properties"]["buyer"] = {"description": "Who is asking"}
+    before, got = _leaves(given), attempt(function, given)
+    if not isinstance(got.value, list):
+        yield judged("two schemas", "a list of two", got, False, "Return the new list of schemas.")
+        return
+    changed = dict(zip((p for p in before if p.endswith(f"[{key!r}]")), values, strict=True))
+    wanted, yours = before | changed, _leaves(got.value)
+    other = f"Change only each {key}. An experiment changes one thing at a time."
+    for place in {**changed, **wanted, **yours}:
+        fix, right = advice if place in changed else other, yours.get(place) == wanted.get(place)
+        yield judged(place, repr(wanted.get(place)), Outcome(yours.get(place)), right, fix)
+    fix = "The original changed too, so there is nothing to compare with. Use copy.deepcopy."
+    state = ("unchanged", "") if _leaves(given) == before else ("changed", fix)
+    yield Case("the schemas passed in", "unchanged", *state)
 
 
 @check("Task 1, blur")
 def check_blur(blur: Function) -> Iterator[Case]:
     advice = "Replace the description of each tool and of every argument, with these exact words."
-    yield from _rewriting(blur, _blurred, "description", advice)
+    vague = ["gets data", "a value", "does maths", "a value", "a value", "a value"]
+    yield from _rewriting(blur, "description", vague, advice)
 
 
 @check("Task 5, hide_names")
 def check_hide_names(hide_names: Function) -> Iterator[Case]:
-    yield from _rewriting(hide_names, _renamed, "name", "Name them tool_a and tool_b, in order.")
+    advice = "Name them tool_a and tool_b, in order."
+    yield from _rewriting(hide_names, "name", ["tool_a", "tool_b"], advice)
 
 
-def _made_up_runs() -> Iterator[tuple[Json, bool, bool, str]]:
-    """Scripted runs: each with whether its tool and its arguments are right, and what it tests."""
-    for asked in Random(0).sample(questions(), 6):
-        tool, wanted = asked["tool"], asked["arguments"]
-        other = next(name for name in VAGUE if name != tool)
-        item = wanted["item"]
-        trials = [
-            (tool, wanted, True, "This call is right."),
-            (other, wanted, True, "Score the arguments without looking at the tool."),
-            (tool, {**wanted, "item": "poha 500g"}, False, "That is a different item."),
-            (tool, {**wanted, "item": item.upper()}, True, "Compare items with same_item."),
-            (tool, {**wanted, "item": None}, False, "Compare items with same_item."),
-            (tool, {}, False, "An argument may be missing. Use .get(), and count it as wrong."),
-            (None, {}, False, "A reply with no call has no right arguments."),
-        ]
-        if "qty" in wanted:
-            trials += [
-                (tool, {"item": item, "qty": wanted["qty"] + 1}, False, "Compare qty too."),
-                (tool, {"item": item}, False, "A bill with no qty is wrong. Use .get()."),
-            ]
-        else:
-            trials.append((other, {**wanted, "qty": 1}, True, "Ignore arguments not wanted."))
-        for sent, arguments, right, advice in trials:
-            run = {"question": asked["question"], "run": 1, "wanted_tool": tool, "text": ""}
-            run |= {"wanted_arguments": wanted, "tool": sent, "arguments": arguments}
-            yield run, sent == tool, right, advice
+LOOKUP, BILL = TOOLS
+WANTED: Json = {LOOKUP: {"item": "tea 250g"}, BILL: {"item": "rice 5kg", "qty": 4}}
+SCRIPTED_RUNS: list[tuple[str, str | None, Json, bool, str]] = [  # wanted tool, sent, arguments
+    (BILL, BILL, WANTED[BILL], True, "This call is right."),
+    (LOOKUP, LOOKUP, WANTED[LOOKUP], True, "This call is right. A lookup wants no qty."),
+    (BILL, LOOKUP, WANTED[BILL], True, "Score the arguments without looking at the tool."),
+    (LOOKUP, BILL, {"item": "tea 250g", "qty": 1}, True, "Ignore arguments that are not wanted."),
+    (LOOKUP, LOOKUP, {"item": "poha 500g"}, False, "That is a different item."),
+    (BILL, BILL, {"item": "Rice", "qty": 4}, True, "Compare items with same_item."),
+    (BILL, BILL, {"item": "rice 5kg", "qty": 5}, False, "Compare qty too."),
+    (BILL, BILL, {"item": "rice 5kg"}, False, "A bill with no qty is wrong. Use .get()."),
+    (LOOKUP, None, {}, False, "A reply with no call has no arguments. Use .get()."),
+]
 
 
 @check("Task 2, right_tool and right_arguments")
 def check_scoring(right_tool: Function, right_arguments: Function) -> Iterator[Case]:
-    for run, tool, arguments, advice in _made_up_runs():
+    for wanted, sent, arguments, right, advice in SCRIPTED_RUNS:
+        run = {"wanted_tool": wanted, "wanted_arguments": WANTED[wanted], "tool": sent}
         for name, scorer, expected, fix in [
-            ("right_tool", right_tool, tool, "Compare only the tool with the wanted tool."),
-            ("right_arguments", right_arguments, arguments, advice),
+            ("right_tool", right_tool, sent == wanted, "Compare the tool with the wanted tool."),
+            ("right_arguments", right_arguments, right, advice),
         ]:
-            got = attempt(scorer, deepcopy(run))
-            if got.error:
-                fix = f"{fix} {crash_advice(got)}"
-            elif got.value not in (True, False):
-                fix = "Return True or False."
-            elif got.value == expected:
-                fix = ""
-            tried = f"{name}: sent {run['tool']} {run['arguments']}, "
-            tried += f"wanted {run['wanted_tool']} {run['wanted_arguments']}"
-            yield Case(tried, str(expected), str(got), fix)
+            got = attempt(scorer, deepcopy(run | {"arguments": arguments}))
+            tried = f"{name}: sent {sent} {arguments}, wanted {wanted} {WANTED[wanted]}"
+            yield judged(tried, expected, got, got.value == expected, fix)
 
 
 @check("Task 3, flipped")
 def check_flipped(flipped: Function) -> Iterator[Case]:
-    rng = Random(0)
-    for old, new in product(range(RUNS + 1), repeat=2):
-        before, after = (
-            {"Any honey?": rng.sample([n < right for n in range(RUNS)], RUNS)}
-            for right in (old, new)
-        )
-        flips = (2 * old > RUNS) != (2 * new > RUNS)
-        advice = "Judge a question by most of its runs, and count a flip in either direction."
-        yield _flip_case(flipped, before, after, ["Any honey?"] if flips else [], advice)
-    before = {"Any rava?": [True] * RUNS, "Any papad?": [True] * RUNS, "Any jam?": [False] * RUNS}
-    after = {"Any rava?": [False] * RUNS, "Any papad?": [True] * RUNS, "Any jam?": [True] * RUNS}
-    advice = "Return every question that flipped, in either direction."
-    yield _flip_case(flipped, before, after, ["Any rava?", "Any jam?"], advice)
+    advice = "Judge a question by most of its runs, and count a flip in either direction."
+    marks = [[False] * 3, [True, False, False], [False, True, True], [True] * 3]
+    for old, new in product(marks, repeat=2):
+        before, after = {"Jam?": old, "Rava?": marks[3]}, {"Jam?": new, "Rava?": marks[0]}
+        flips = ["Jam?", "Rava?"] if (sum(old) > 1) != (sum(new) > 1) else ["Rava?"]
+        got = attempt(flipped, deepcopy(before), deepcopy(after))
+        right = attempt(sorted, got.value).value == flips
+        yield judged(f"before {before}, after {after}", flips, got, right, advice)
 
 
-def _flip_case(flipped: Function, before: Json, after: Json, flips: list[str], fix: str) -> Case:
-    got = attempt(flipped, deepcopy(before), deepcopy(after))
-    if not isinstance(got.value, list | tuple | set):
-        fix = crash_advice(got) if got.error else "Return a list of questions."
-    elif sorted(got.value, key=str) == sorted(flips):
-        fix = ""
-    return Case(f"before {before}, after {after}", str(flips), str(got), fix)
+RESULTS = ("clear", "vague", "change", "low", "high", "runs", "questions", "flipped")
+MADE_UP = [(41, 29, -25, -52, 4, 48, 16, 7), (61, 43, -27, -49, -8, 66, 22, 9)]
 
 
 @check("Task 4, conclusion")
-def check_conclusion(conclusion: Function, board: Scoreboard | None) -> Iterator[Case]:
-    """It can count sentences and trace numbers. It cannot tell whether the reasoning is sound."""
-    got = attempt(conclusion)
-    if not isinstance(got.value, str) or board is None:
-        advice = (
-            "Finish tasks 1 and 2 first." if board is None else "Return your words as a string."
-        )
-        yield Case("conclusion()", "words about your own table", str(got), advice)
-        return
-    text = re.sub(r"\b(vs|e\.g|i\.e)\.", "", " ".join(got.value.lower().split()))
-    count = sum(len(sentence.split()) >= 3 for sentence in SENTENCE.findall(text))
-    advice = "" if count == 2 else "Write one sentence on what you measured, and one on why."
-    yield Case("counting sentences", "2", str(count), advice)
-    quoted = {number.value for number in numbers_in(tidy(text)) if not number.is_size}
-    known = {number.value for number in numbers_in(board.figures())}
-    design = {*range(len(questions()) + 1), 95}  # counts of questions or runs, and the interval
-    measured, unknown = sorted(quoted & known), sorted(quoted - known - design)
-    a_result = set(measured) - {len(questions()), len(questions()) * RUNS, 95}
-    advice = (
-        "" if len(measured) >= 2 and a_result else "Quote at least two numbers from your tables."
-    )
-    yield Case("numbers from your tables", "2 or more", _listed(measured), advice)
-    advice = "Quote numbers just as your tables give them." if unknown else ""
-    yield Case("numbers that are in no table", "none", _listed(unknown), advice)
+def check_conclusion(conclusion: Function) -> Iterator[Case]:
+    """Other results must give other numbers, so a typed one fails. The reasoning is not judged."""
+    for numbers in MADE_UP:
+        results = dict(zip(RESULTS, numbers, strict=True))
+        got = attempt(conclusion, dict(results))
+        text = got.value if isinstance(got.value, str) else ""
+        count = len(re.split(r"(?<=[.!?])\s+(?=[A-Z])", text.strip()))
+        advice = "Return a string: one sentence on what you measured, and one on why."
+        yield judged(f"conclusion({results})", "2 sentences", got, count == 2, advice)
+        # In words, "one" and "two" are seldom measurements.
+        quoted = {*amounts_in(text), *(n for n in numbers_in(text) if n > 2)}
+        lacking = [k for k in ("clear", "vague", "low", "high") if abs(results[k]) not in quoted]
+        advice = "Quote both counts, and both ends of the interval, from `results`."
+        yield judged("results left out", [], Outcome(lacking), not lacking, advice)
+        typed = sorted(map(str, quoted - {0, 95, *map(abs, numbers)}))
+        advice = "Do not type a number, even in words. Take it from `results`, with an f-string."
+        yield judged("numbers that are not in results", [], Outcome(typed), not typed, advice)
 
 
-def _listed(numbers: list[Any]) -> str:
-    return ", ".join(map(str, numbers)) or "none"
-
-
-def am_i_done(
-    tasks: list[Verdict], board: Scoreboard | None, conclusion: Function, saved: Path | None
-) -> Verdict:
-    runs = [board.versions.get(name, []) for name in ("clear", "vague")] if board else [[]]
-    concluded = check_conclusion(conclusion, board)
-    text = saved.read_text(encoding="utf-8") if saved and saved.exists() else ""
-    counts = board.counts().text.splitlines() if board else []
+def am_i_done(tasks: list[Verdict], runs: dict[str, list[Json]], saved: Path | None) -> Verdict:
+    both = [runs.get(version, []) for version in ("clear", "vague")]
+    whole = all(len(each) == len(questions()) * RUNS for each in both)
+    real = all(run["source"] != "scripted" for each in both for run in each)
     return checklist(
-        [
-            ("Tasks 1 to 3 pass", all(tasks), "Go back to the first check that has not passed."),
-            (
-                "Both versions have 30 scored runs from a real model",
-                all(len(each) == len(questions()) * RUNS for each in runs)
-                and all(run["source"] != "scripted" for each in runs for run in each),
-                "Run the experiment's cell, then the scoreboard's.",
-            ),
-            ("Two sentences quote your own numbers", bool(concluded), "See the check of task 4."),
-            (
-                "The note holds your table, the flipped questions and your sentences",
-                bool(concluded) and all(part in text for part in [conclusion().strip(), *counts]),
-                "Run the cell that saves it.",
-            ),
-        ]
+        tasks,
+        ("Both versions have all their runs, from a real model", whole and real, "Run them."),
+        ("The note is saved", saved and saved.exists(), "Run the cell that saves it."),
     )

@@ -3,9 +3,7 @@
 import reprlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import wraps
-from numbers import Real
 from typing import Any, ParamSpec
 
 from helpers.classroom.page import View, card, table, words
@@ -86,12 +84,11 @@ def crash_advice(outcome: Outcome) -> str:
     return "Your function crashed. Call it on this input in a new cell to see the line that failed."
 
 
-def as_number(value: object) -> Decimal | None:
-    """Any kind of number, as a Decimal. Text, True and NaN give None."""
-    if isinstance(value, bool) or not isinstance(value, Real | Decimal):
-        return None
-    number = Decimal(repr(float(value)))
-    return number if number.is_finite() else None
+def judged(tried: str, expected: object, got: Outcome, right: bool, advice: str) -> Case:
+    """A case that has its advice only if the result is not right."""
+    if got.error and not got.refused:
+        advice = f"{advice} {crash_advice(got)}"
+    return Case(tried, str(expected), str(got), "" if right else advice)
 
 
 def check(
@@ -101,7 +98,7 @@ def check(
 
     def decorate(cases: Callable[Arguments, Iterable[Case]]) -> Callable[Arguments, Verdict]:
         @wraps(cases)
-        def judged(*arguments: Arguments.args, **named: Arguments.kwargs) -> Verdict:
+        def verdict(*arguments: Arguments.args, **named: Arguments.kwargs) -> Verdict:
             try:
                 return _judge(title, list(cases(*arguments, **named)))
             except NotImplementedError:
@@ -111,7 +108,7 @@ def check(
                 )
                 return _verdict("amber", title, "not done yet", advice, [])
 
-        return judged
+        return verdict
 
     return decorate
 
@@ -135,9 +132,9 @@ def _rows(cases: Iterable[Case]) -> list[dict[str, str]]:
     ]
 
 
-def checklist(goals: Iterable[tuple[str, bool, str]]) -> Verdict:
+def checklist(tasks: Iterable[Verdict], *others: tuple[str, object, str]) -> Verdict:
     """The last check of an exercise. A goal is (what, whether it is met, what to do if not)."""
-    goals = list(goals)
+    goals = [("The core tasks pass", all(tasks), "Go back to the first that does not."), *others]
     rows = [{"Goal": goal, "Met?": "yes" if met else f"no. {fix}"} for goal, met, fix in goals]
     done = all(met for _, met, _ in goals)
     state = "yes, every goal is met" if done else "not done yet"
