@@ -6,11 +6,12 @@ import pytest
 
 from helpers import Guards, ModelError, Reply, Scripted, connect
 from helpers.classroom.demo import shops
-from helpers.classroom.demo.panel import Panel, played, recorded_switches
+from helpers.classroom.demo.panel import Panel
+from helpers.classroom.demo.playing import Playing
 from helpers.classroom.demo.shops import SHOPS
-from helpers.classroom.demo.switches import RECORDINGS, Switches, model_menu
-from helpers.classroom.fault_menu import FAULTS
-from helpers.paths import data_file
+from helpers.classroom.demo.switches import RECORDED, RECORDINGS, Switches, model_menu
+from helpers.classroom.fault_menu import FAULTS, FOUR_RICE
+from helpers.paths import data_file, work_file
 from helpers.shops import store
 
 NO_GUARDS = Guards(gate=False, repeats=False, answer=False)
@@ -18,9 +19,12 @@ NO_MODEL = Scripted(AssertionError("a scripted turn asked the model"))
 
 
 @pytest.fixture(autouse=True)
-def own_work_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(shops, "work_file", tmp_path.joinpath)
+def fresh_copies(_own_folders):
     shops.reset_copies()
+
+
+def played(switches, model):
+    return Playing(switches, model, lambda: None).run()
 
 
 def panel_with(live=None):
@@ -62,23 +66,30 @@ class Slow:
         return self.script(messages, tools)
 
 
-def test_every_recorded_choice_plays():
-    model = connect()
-    for switches in recorded_switches():
-        playing = played(switches, model)
-        assert playing.model_error == "", switches
+def test_every_recorded_turn_plays_from_the_menu():
+    panel = panel_with()
+    panel.fault.value, panel.guards["gate"].value = "Broken JSON", False
+    for switches in RECORDED:
+        panel.recorded.value = switches
+        playing = finish(panel).playing
+        assert (playing.switches, playing.turn.why) == (switches, "")
         assert any("recorded" in box.did for box in playing.boxes)
+
+
+@pytest.mark.parametrize("shop", SHOPS)
+def test_choosing_a_shop_fills_in_a_recorded_turn(shop):
+    assert ask(panel_with(), shop=shop).playing.turn.why == ""
 
 
 @pytest.mark.parametrize("shop", ["Kirana", "Store", "Outdoor gear"])
 @pytest.mark.parametrize("fault", FAULTS)
 def test_every_fault_plays_from_a_script(shop, fault):
-    cue = SHOPS[shop].cue
+    _, cue = SHOPS[shop]
     on, off = (
         played(Switches(shop, cue.question, fault=fault, guards=guards), NO_MODEL)
         for guards in (Guards(), NO_GUARDS)
     )
-    assert on.model_error == off.model_error == ""
+    assert on.turn.why == off.turn.why == ""
     assert all("(scripted)" in box.did for box in on.boxes if box.who == "Model")
     assert cue.false_answer not in on.boxes[-1].said
     if fault in ("Skipped tool", "Answer contradicts result"):
@@ -88,26 +99,44 @@ def test_every_fault_plays_from_a_script(shop, fault):
 @pytest.mark.parametrize(
     ("guard", "fault", "with_it", "without_it"),
     [
-        ("gate", "Invented arguments", "only 14", "15960"),
+        ("gate", "Invented arguments", ": 1596 ", "15960"),
         ("repeats", "Same call for ever", "repeated_call", "step_limit"),
         ("answer", "Skipped tool", "1596", "1720"),
     ],
 )
 def test_each_guard_has_its_own_switch(guard, fault, with_it, without_it):
     panel = panel_with()
-    assert with_it in ask(panel, fault=fault).playing.boxes[-1].view().text.replace(",", "")
+    assert with_it in ask(panel, fault=fault, speaker="model").playing.boxes[
+        -1
+    ].view().text.replace(",", "")
     panel.guards[guard].value = False
     assert without_it in ask(panel).playing.boxes[-1].view().text.replace(",", "")
 
 
+@pytest.mark.parametrize("shop", ["Kirana", "Store", "Outdoor gear"])
+@pytest.mark.parametrize("fault", FAULTS)
+def test_when_code_speaks_no_fault_shows_the_models_words(shop, fault):
+    _, cue = SHOPS[shop]
+    switches = Switches(shop, cue.question, "code", fault=fault, guards=Guards(answer=False))
+    last = played(switches, NO_MODEL).boxes[-1]
+    assert "words written by code" in last.did and cue.false_answer not in last.said
+
+
+def test_the_real_wrong_total_reaches_the_customer_only_with_the_check_off():
+    panel = panel_with()
+    assert "1520" not in ask(panel, speaker="model").playing.boxes[-1].said
+    panel.guards["answer"].value = False
+    assert "1520" in ask(panel).playing.boxes[-1].said
+
+
 def test_stepping_shows_one_message_at_a_time():
     stage = ask(panel_with())
-    assert stage.progress.value == "Message 1 of 5" and "bill_total" not in stage.messages.value
+    assert stage.progress.value == "Message 1 of 4" and "tool call (" not in stage.messages.value
     stage.next.click()
-    assert "tool_calls" in stage.messages.value and "1596" not in stage.messages.value
+    assert "finish_reason" in stage.messages.value and "1596" not in stage.messages.value
     stage.all.click()
     stage.back.click()
-    assert stage.progress.value == "Message 4 of 5"
+    assert stage.progress.value == "Message 3 of 4"
 
 
 def test_an_unrecorded_question_says_that_it_needs_the_live_model():
@@ -115,7 +144,6 @@ def test_an_unrecorded_question_says_that_it_needs_the_live_model():
     stage = ask(panel, question="Any <b>paneer</b>?")
     assert "This needs the live model" in stage.notice.value
     assert "&lt;b&gt;paneer" in stage.messages.value
-    assert panel.recorded.value is None
 
 
 @pytest.mark.parametrize(("question", "said"), [(" ", "is empty"), ("x" * 2001, "is over 2000")])
@@ -129,20 +157,20 @@ def test_a_bad_question_is_refused(question, said):
 def test_blurring_changes_what_the_model_is_sent():
     sent = []
     panel = panel_with(lambda messages, tools: sent.extend(tools) or Reply("Hello."))
-    ask(panel, model="Live", blur=True)
+    ask(panel, model="Live", blur=True, speaker="model")
     assert {tool["function"]["description"] for tool in sent} == {"gets data"}
     assert sent[1]["function"]["parameters"]["properties"]["qty"]["description"] == "a value"
 
 
 def test_a_fault_can_be_injected_into_a_live_model():
     live = Scripted(Reply("Hello.", model="m", source="live"))
-    stage = ask(panel_with(live), model="Live", fault="Skipped tool")
+    stage = ask(panel_with(live), model="Live", fault="Skipped tool", speaker="model")
     said = [box.did for box in stage.playing.boxes if box.who == "Model"]
     assert said == ["says (scripted)", "says (m, live)"]
 
 
 def test_a_stale_turn_draws_nothing_and_asks_no_more():
-    slow = Slow(SHOPS["Kirana"].cue.call, "Too late.")
+    slow = Slow(FOUR_RICE.call, "Too late.")
     panel = panel_with(slow)
     panel.model.value = "Live"
     panel.ask_button.click()
@@ -162,10 +190,17 @@ def test_a_stale_turn_draws_nothing_and_asks_no_more():
 def test_one_click_goes_back_to_recordings(error):
     panel = panel_with(Scripted(error))
     stage = ask(panel, model="Live", question="Not recorded", blur=True)
-    assert "It is gone." in stage.notice.value and stage.rescue.layout.display != "none"
-    stage.rescue.click()
+    assert "It is gone." in stage.notice.value
+    panel.rescue.click()
     finish(panel).all.click()
     assert stage.notice.value == "" and "1596" in stage.messages.value
+
+
+def test_going_back_after_a_live_answer_keeps_a_recorded_question_and_its_speaker():
+    panel = panel_with(Scripted("Hello."))
+    ask(panel, model="Live", question=RECORDED[1].question, speaker="code")
+    panel.rescue.click()
+    assert finish(panel).playing.switches == RECORDED[1]
 
 
 @pytest.mark.parametrize(("typed", "writes"), [("yes", True), ("y", False), ("", False)])
@@ -174,14 +209,19 @@ def test_a_write_needs_a_yes_and_a_reset_undoes_it(typed, writes):
     stage = ask(panel, shop="Kirana, with writes")
     assert not stage.approvals.children  # not until the presenter has stepped that far
     reply(stage, typed)
-    assert (shops.kirana_copy().read_bytes() != original) is writes
+    assert (work_file(shops.KIRANA_COPY).read_bytes() != original) is writes
+    assert ("Nothing was changed" in stage.playing.boxes[-1].said) is not writes
     panel.reset_button.click()
-    assert shops.kirana_copy().read_bytes() == data_file("kirana.csv").read_bytes() == original
+    assert (
+        work_file(shops.KIRANA_COPY).read_bytes()
+        == data_file("kirana.csv").read_bytes()
+        == original
+    )
 
 
 def test_a_transfer_moves_stock_until_the_reset():
     def stock():
-        return store.Ledger(shops.ledger_copy()).stock()
+        return store.Ledger(work_file(shops.LEDGER_COPY)).stock()
 
     panel, opening = panel_with(), stock()
     reply(ask(panel, shop="Store, with writes"), "yes")
@@ -196,7 +236,7 @@ def test_a_late_yes_to_an_older_turn_writes_nothing():
     ask(panel, shop="Kirana")
     typed.value = "yes"
     send.click()
-    assert shops.kirana_copy().read_bytes() == data_file("kirana.csv").read_bytes()
+    assert work_file(shops.KIRANA_COPY).read_bytes() == data_file("kirana.csv").read_bytes()
 
 
 def test_the_menu_offers_the_model_in_the_settings(serve, monkeypatch):

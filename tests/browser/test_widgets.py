@@ -1,4 +1,4 @@
-"""Lesson 05's fault widget in a real browser, on recordings alone."""
+"""Lesson 05's fault widget in a real browser."""
 
 import pytest
 
@@ -15,9 +15,9 @@ def test_every_fault_button_draws_both_loops(tmp_path):
         for name, fault in reversed(FAULTS.items()):
             widget.get_by_role("button", name=name).click()
             widget.get_by_text(fault.story).wait_for()
-            unguarded, guarded = widget.locator("td").all_inner_texts()
-            assert "is shown (status:" in unguarded and "is shown (status:" in guarded
-            assert "model_error" not in guarded and "no recording" not in unguarded
+            unguarded, guarded = widget.inner_text().split("Unguarded")[1].split("Guarded")
+            assert "Customer · reads" in unguarded and "Customer · reads" in guarded
+            assert "model_error" not in guarded
         assert unguarded.strip().endswith("1720 rupees.")
         assert "1596" in guarded
         assert lab.errors() == []

@@ -11,6 +11,8 @@ from helpers.models import Connection, Model
 from helpers.tools import Tool, Toolset
 
 RECORDINGS, COURSE_LIVE, NO_FAULT = "Recordings", "Course model, live", "No fault"
+# A shop's own instructions are written for a model that only makes calls.
+SPEAKING = "You work at a shop. Use the tools for facts. Answer in one short sentence."
 
 
 def model_menu(*more: Connection) -> dict[str, Model]:
@@ -55,6 +57,8 @@ class Switches:
 
     def tools(self) -> Toolset:
         tools = SHOPS[self.shop][0]()
+        if self.speaker == "model":
+            tools.instructions = SPEAKING
         tools = FAULTS[self.fault].tools(tools) if self.fault != NO_FAULT else tools
         return tools.holding(map(blurred, tools)) if self.blur else tools
 
@@ -72,10 +76,9 @@ class Switches:
 
 
 RECORDED = [
-    Switches("Kirana", FOUR_RICE.question),
-    Switches("Kirana", "Is toor dal 1kg in stock?"),
     Switches("Kirana", FOUR_RICE.question, "code"),
     Switches("Kirana", "Is toor dal 1kg in stock?", "code"),
+    Switches("Kirana", FOUR_RICE.question, "model"),
     Switches("Kirana", FOUR_RICE.question, "code", blur=True),
     Switches("Kirana, with writes", "Set the stock of rice 5kg to 20.", "code"),
     Switches("Store", "Do you have headphones at Central?", "code"),
