@@ -40,15 +40,15 @@ def run_turn(
     """Answer one question, or say why not. Show the person `turn.text`."""
     limits = limits or Limits(**getattr(model, "budget", {}))
     tools = tools if isinstance(tools, Toolset) else Toolset().holding(tools)
-    system = "" if system == tools.instructions else system
-    prompt = "\n\n".join(filter(None, [tools.instructions, system]))
+    speaker, system = who_speaks(speaker, tools), "" if system == tools.instructions else system
+    prompt = "\n\n".join(filter(None, [tools.prompt(speaker), system]))
     sources = heard(question, system, history)
     counter = Counter(tools, approve, limits, guards.gate, guards.repeats, sources)
     choice = Choice(tools, tool_choice, limits, sources)
-    turn = Turn(question, who_speaks(speaker, tools), tools, on_event=on_event)
+    turn = Turn(question, speaker, tools, on_event=on_event)
     turn.messages, turn.proposals = opening(question, prompt, history, limits), counter.proposals
     voice: CodeSpeaks | ModelSpeaks = ModelSpeaks(turn, choice, history, prompt, guards.answer)
-    if turn.speaker == "code":
+    if speaker == "code":
         voice = CodeSpeaks(turn, choice)
         # A local model takes seconds over words that nobody will read, so allow it none.
         choice.calls_only = getattr(model, "force_by_schema", False)

@@ -142,6 +142,10 @@ class Toolset(list[Tool]):
     summary: Callable[[list[Call]], str] | None = None  # a last line over all of a turn's calls
     # The parts of a question that no call has dealt with, such as one line of a shopping list.
     left_out: Callable[[str, list[Call]], list[str]] | None = None
+    speaking: str = ""  # other instructions for when the model speaks, if it needs them
+
+    def prompt(self, speaker: str) -> str:
+        return (self.speaking if speaker == "model" else "") or self.instructions
 
     def holding(self, tools: Iterable[Tool]) -> "Toolset":
         """A copy with these tools in it, and everything else the same."""

@@ -20,6 +20,7 @@ SYSTEM = (
     '"saat poha kitne ke" -> bill_total(item="poha", qty=7)\n'
     "Hindi numbers: ek 1, do 2, teen 3, char 4, paanch 5, chhe 6, saat 7, aath 8, nau 9, das 10."
 )
+SPEAKING = "You work at a grocery shop. Use the tools for facts. Answer in one short sentence."
 ITEM = {
     "type": "string",
     "description": "Item name, without the quantity",
@@ -74,6 +75,7 @@ def tools(
     )
     return Toolset(
         instructions=SYSTEM,
+        speaking=SPEAKING,
         offer="I can tell you an item's price and stock, or make a bill. What do you need?",
         summary=partial(wording.basket_total, shop),
         left_out=lambda question, calls: left_out(shop.file.shelf(), question, calls),

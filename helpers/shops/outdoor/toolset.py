@@ -13,6 +13,7 @@ SYSTEM = (
     'Step 1: search_products(category="stove"), search_products(category="lamp", max_price=30)\n'
     "Step 2: calculate_total with the id of the stove with the highest price, and the lamp's id"
 )
+SPEAKING = "You work at a camping shop. Use the tools for facts. Answer in one short sentence."
 PRODUCT_ID = {"type": "string", "minLength": 1, "maxLength": 40}
 WHICH = Source("id", "Which product do you mean?", pattern=r"P\d{3}")
 
@@ -86,7 +87,9 @@ def tools() -> Toolset:
     )
     offer = "I can find tents, sleeping bags and backpacks, and total them."
     left_out = partial(_categories_left_out, shop)
-    return Toolset(SYSTEM, offer, left_out=left_out).holding([search, details, total])
+    return Toolset(SYSTEM, offer, left_out=left_out, speaking=SPEAKING).holding(
+        [search, details, total]
+    )
 
 
 def _categories_left_out(shop: Outdoor, question: str, calls: list[Call]) -> list[str]:
