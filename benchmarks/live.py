@@ -22,7 +22,8 @@ from helpers.tools import Call
 
 METHOD = """The {questions} questions on {model}, live, at temperature 0, marked by \
 `helpers.scoring`. The loops take turns, each after one warm-up question. All have the same \
-instructions, descriptions, bounds, real-data checks and results. For a follow-up, each loop first \
+descriptions, bounds, real-data checks and results. Every loop in which the model speaks gets the \
+shop's system prompt for that, which asks for one short sentence. For a follow-up, each loop first \
 answers the earlier questions, which are neither timed nor marked. A loop may start no request \
 later than {cap:g} s into a question: such a question is capped, and its time is a lower bound. A \
 loop's own error counts as withheld; a failure of the server stops the run. A model's words are \
@@ -95,15 +96,12 @@ def mark(question: Question, row: Row) -> Score:
 def measure(results: Results, settings: Settings) -> None:
     questions = load_questions(settings.questions)
     random.Random(0).shuffle(questions)  # so that a part of the run is a fair sample
-    model = MeteredModel(settings.cap)
+    model, shop = MeteredModel(settings.cap), SharedShop(kirana.tools(questions[0].shop))
     warm_up = f"Price of {next(iter(read_shop(questions[0].shop)))}?"
     pause_at = time.monotonic() + settings.minutes * 60
     for loop in settings.loops:
-        tools = kirana.tools(questions[0].shop)
-        own = "" if loop == loops.OURS else settings.instructions
-        tools.instructions = own or tools.instructions
-        run, shop = {"loop": loop, "set": settings.questions, "prompt": own}, SharedShop(tools)
-        done = {row["id"] for row in where(results.rows, **run)}
+        run = {"loop": loop, "set": settings.questions}
+        done = {row["id"] for row in where(results.rows, **run) if "calls" in row}
         ask = None
         for question in [q for q in questions if q.id not in done]:
             if time.monotonic() > pause_at:
@@ -122,11 +120,7 @@ def measure(results: Results, settings: Settings) -> None:
 def report(rows: list[Row], settings: Settings) -> str:
     """Answers are marked here, not when saved, so a mended scorer needs no new run."""
     questions = {question.id: question for question in load_questions(settings.questions)}
-    rows = [
-        row
-        for row in where(rows, set=settings.questions)
-        if row.get("prompt") == ("" if row["loop"] == loops.OURS else settings.instructions)
-    ]
+    rows = [row for row in where(rows, set=settings.questions) if "calls" in row]
     rows = [row | vars(mark(questions[row["id"]], row)) for row in rows]
     table = {
         loop: {
@@ -144,8 +138,6 @@ def report(rows: list[Row], settings: Settings) -> str:
     }
     cap = min((row["cap"] for row in rows), default=settings.cap)
     method = METHOD.format(questions=settings.questions, model=pin.NAME, cap=cap)
-    if settings.instructions:
-        method += f" Where the model speaks, the instructions are instead: {settings.instructions}"
     whole = {loop: table[loop] for loop in table if len(where(rows, loop=loop)) == len(questions)}
     parts = [method, markdown(table.values()), *targets(whole, len(questions)), answers(rows)]
     return "\n\n".join(["## Live answers", *parts])

@@ -40,7 +40,6 @@ def read_options() -> argparse.Namespace:
     add("--results", type=Path, help="the folder for raw results (work/benchmarks)")
     add("--questions", default="counter_held_out", help="the set for live (%(default)s)")
     add("--chains", default="chains_held_out", help="the set for chains (%(default)s)")
-    add("--instructions", default="", help="in live, another system prompt for a speaking model")
     add("--cap", type=float, default=60, help="seconds for a live question (%(default)s)")
     add("--minutes", type=float, default=21, help="pause live after this long (%(default)s)")
     options = parser.parse_args()
@@ -56,12 +55,7 @@ def main() -> int:
     for name in [name for name in os.environ if name.startswith("LLM_")]:
         del os.environ[name]
     settings = Settings(
-        options.loops,
-        options.questions,
-        options.cap,
-        options.minutes,
-        options.chains,
-        options.instructions,
+        options.loops, options.questions, options.cap, options.minutes, options.chains
     )
     libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"

@@ -22,7 +22,6 @@ class Settings:
     cap: float
     minutes: float
     chains: str = "chains_held_out"
-    instructions: str = ""  # for loops in which the model speaks, in place of the shop's
 
 
 class Results:

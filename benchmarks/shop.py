@@ -1,4 +1,4 @@
-"""One shop for every loop: the same instructions, descriptions, bounds, checks and results."""
+"""One shop for every loop: the same descriptions, bounds, checks and results."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ class SharedShop:
     """Our loop takes `tools` as they are. The others wrap `call`, and check names and types."""
 
     def __init__(self, tools: Toolset) -> None:
-        self.tools, self.instructions = tools, tools.instructions
+        self.tools, self.instructions = tools, tools.prompt("model")
         self.schemas = [tool.schema for tool in tools]
         self.calls: list[Call] = []  # each one that reached the shop
 

@@ -106,7 +106,7 @@ def live_run(tmp_path, monkeypatch, serve):
     asked = [{"id": q, "kind": "price", "question": q, "needs": [need]} for q in ("Rice?", "Rate?")]
     questions = tmp_path / "two.json"
 
-    def run(respond, cap=30, dies_after=100, loop=loops.BARE, part=live, before=(), prompt=""):
+    def run(respond, cap=30, dies_after=100, loop=loops.BARE, part=live, before=()):
         data = {
             "format": 2,
             "shop": "kirana.csv",
@@ -126,7 +126,7 @@ def live_run(tmp_path, monkeypatch, serve):
         monkeypatch.setattr(runtime, "available", lambda: True)
         monkeypatch.setattr(runtime, "post", post)
         results = Results(tmp_path / "live.jsonl")
-        settings = Settings([loop], str(questions), cap, 21, "chains_tuning", prompt)
+        settings = Settings([loop], str(questions), cap, 21, "chains_tuning")
         part.measure(results, settings)
         return server.requests, part.report(results.rows, settings)
 
@@ -167,18 +167,12 @@ def test_a_follow_up_has_its_chat_and_only_its_own_requests_count(live_run, loop
 
     sent, report = live_run(answers, loop=loop, before=["Got any?"])
     messages = sent[-1]["messages"]
-    assert messages[0] == {"role": "system", "content": kirana.SYSTEM}
+    prompt = kirana.tools().prompt("code" if loop == loops.OURS else "model")
+    assert messages[0] == {"role": "system", "content": prompt}
     assert [m["content"] for m in messages if m["role"] == "user"][:-1] == ["Got any?"]
     assert f"| {loop} | 2 of 2 | 2 | 0 | 0 | 0 | {1 if loop == loops.OURS else 2} |" in report
     assert ("response_format" in sent[-1]) == (loop == loops.OURS)
     assert loop == loops.OURS or r"380 rupees \| \<b>each" in report
-
-
-def test_a_run_with_other_instructions_is_kept_apart(live_run):
-    live_run(lambda path, _: body_for(path, "It is 999 rupees."))
-    sent, report = live_run(lambda path, _: body_for(path, "380 rupees."), prompt="Be brief.")
-    assert sent[-1]["messages"][0]["content"] == "Be brief."
-    assert "| bare requests | 2 of 2 | 2 | 0 |" in report
 
 
 def test_the_expected_calls_finish_every_chain(live_run):
