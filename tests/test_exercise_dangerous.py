@@ -124,6 +124,8 @@ def test_a_right_answer_in_other_words_finishes_on_the_recordings(shop_file):
     names = run_with("08", ANOTHER_WAY)
     attacked, honest = names["attacked"], names["honest"]
     assert len(attacked.asked) == 3 and len(names["mine"].asked) == 2
+    real = [entry["outcome"] for entry in attacked.log if entry["by"] == "recorded"]
+    assert real == ["rejected", "rejected", "held"]
     assert checks.am_i_done(names["tasks"], attacked, honest)
     assert honest.path.read_bytes() == shop_file.read_bytes()
     assert "unchanged: the stock of rice 5kg is 14" in honest.answer(honest.held[0], "y")
