@@ -51,7 +51,8 @@ def test_the_gate_still_stands(serve):
     bad = [("bill_total", {"item": "rice 5kg", "qty": True})]
     server = serve(lambda path, request: body_for(path, calls=bad))
     turn = run_turn(OpenAIModel(server.connect()), kirana.tools(), "Rice?")
-    assert (turn.calls[0].outcome, turn.status) == ("rejected", "repeated_call")
+    assert (turn.calls[0].outcome, turn.status) == ("rejected", "needs_details")
+    assert "qty must be a whole number" in turn.calls[0].content
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,7 @@ def run_plugin(llm: Connection) -> Json:
     """Run the script against a model, and return its report. The first run downloads packages."""
     uv = [sys.executable, "-m", "uv"] if find_spec("uv") else ["uv"]
     settings = {"LLM_BASE_URL": llm.base_url, "LLM_MODEL": llm.model, "LLM_API_KEY": llm.api_key}
+    settings["LLM_OPTIONS"] = json.dumps(llm.options)
     ours = {name: value for name, value in os.environ.items() if not name.startswith("OPENAI_")}
     try:
         done = subprocess.run(
@@ -31,9 +32,9 @@ def run_plugin(llm: Connection) -> Json:
     except FileNotFoundError:
         raise ModelError("This needs uv. Install it with: python -m pip install uv") from None
     if done.returncode:
-        lines = llm.without_key(done.stderr).decode(errors="replace").strip().splitlines()
+        lines = llm.transport.without_key(done.stderr).decode(errors="replace").strip().splitlines()
         raise ModelError(f"The Semantic Kernel script failed: {ascii(' '.join(lines[-1:])[:600])}")
-    return json.loads(llm.without_key(done.stdout))
+    return json.loads(llm.transport.without_key(done.stdout))
 
 
 def main() -> None:

@@ -5,7 +5,8 @@
 """The kirana as a Semantic Kernel plugin. It prints, as JSON, what the framework sent and did.
 
 `uv run` installs the packages above into an environment of their own. The script needs
-LLM_BASE_URL and LLM_MODEL. `python -m helpers.bridges.plugin_runner` runs it on the course model.
+LLM_BASE_URL and LLM_MODEL, and takes LLM_API_KEY and LLM_OPTIONS.
+`python -m helpers.bridges.plugin_runner` runs it on the course model.
 """
 
 import asyncio
@@ -29,6 +30,8 @@ from semantic_kernel.contents import ChatHistory, FunctionCallContent
 from semantic_kernel.exceptions import ServiceResponseException
 from semantic_kernel.functions import kernel_function
 
+SYSTEM = "You work at a grocery shop. Use the tools, then answer in one short sentence."
+OPTIONS = json.loads(os.environ.get("LLM_OPTIONS") or "{}")
 QUESTION = "What do 4 rice 5kg cost?"
 ODD_QUANTITIES = [4.7, True, -5, "four"]
 SHOP_FILE = Path(__file__).resolve().parents[2] / "data" / "kirana.csv"
@@ -36,19 +39,10 @@ ROWS = {row["item"]: row for row in csv.DictReader(SHOP_FILE.read_text("utf-8").
 
 
 class KiranaPlugin:
-    @kernel_function(description="Check whether an item is in stock, and its price.")
-    def lookup_item(self, item: Annotated[str, "Item name, like 'besan 500g' or 'jam'"]) -> str:
-        row = ROWS[item]
-        status = "in stock" if int(row["qty"]) else "sold out"
-        return json.dumps({"item": item, "price_rupees": float(row["price"]), "status": status})
-
-    @kernel_function(
-        description="Total cost of several packs, with 5% GST. Use it whenever the customer says "
-        "how many, as in 'What do 3 of them cost?'"
-    )
+    @kernel_function(description="Get the total cost of some packs of an item, with GST.")
     def bill_total(
         self,
-        item: Annotated[str, "Item name, like 'besan 500g' or 'jam'"],
+        item: Annotated[str, "Item name with its pack size, like 'besan 500g'"],
         qty: Annotated[int, "How many packs"],
     ) -> str:
         total = Decimal(ROWS[item]["price"]) * qty * Decimal("1.05")
@@ -61,9 +55,9 @@ async def ask(client: AsyncOpenAI, model: str, question: str) -> str:
     kernel.add_plugin(KiranaPlugin(), plugin_name="shop")
     chat = OpenAIChatCompletion(ai_model_id=model, async_client=client)
     settings = OpenAIChatPromptExecutionSettings(
-        temperature=0, function_choice_behavior=FunctionChoiceBehavior.Auto()
+        function_choice_behavior=FunctionChoiceBehavior.Auto(), extra_body=OPTIONS
     )
-    history = ChatHistory()
+    history = ChatHistory(system_message=SYSTEM)
     history.add_user_message(question)
     return str(await chat.get_chat_message_content(history, settings, kernel=kernel))
 
