@@ -177,6 +177,7 @@ def _outline(messages: list[Json]) -> str:
 
 @check("Task 5, basket_total")
 def check_basket(basket_total: Function) -> Iterator[Case]:
+    results: Any
     for results, total, advice in [
         ([{"total_rupees": 50.4}, {"total_rupees": 69.3}], 119.7, "Add every bill, and round."),
         ([{"price_rupees": 48}, {"total_rupees": 21}], 21, "Skip results that are not bills."),
