@@ -20,7 +20,7 @@ LOOPS = {"Unguarded": False, "Guarded": True}
 def bare_turn(model: Model, tools: Toolset, question: str, limits: Limits) -> list[Entry]:
     """A loop with a cap on its steps and nothing else. A crash is caught only to be drawn."""
     functions = {tool.name: tool.function for tool in tools}
-    turn = Turn(question, messages=opening(question, tools.instructions, (), limits))
+    turn = Turn(question, messages=opening(question, tools.prompt("model"), (), limits))
     ending = "the loop used all its steps"
     try:
         for _ in range(limits.steps):

@@ -93,7 +93,7 @@ class Stage:
 
 
 def _also_sent(playing: Playing) -> str:
-    sent = words(playing.tools.instructions)
+    sent = words(playing.tools.prompt(playing.switches.speaker))
     sent += "".join(raw_json(tool.schema, tool.name) for tool in playing.tools)
     return f"<details><summary>The system prompt and the tools</summary>{sent}</details>"
 

@@ -58,7 +58,7 @@ class Switches:
     def tools(self) -> Toolset:
         tools = SHOPS[self.shop][0]()
         if self.speaker == "model":
-            tools.instructions = SPEAKING
+            tools.speaking = SPEAKING
         tools = FAULTS[self.fault].tools(tools) if self.fault != NO_FAULT else tools
         return tools.holding(map(blurred, tools)) if self.blur else tools
 
