@@ -45,7 +45,7 @@ def working_copy(
     if copy.exists() and copy.samefile(Path(source).expanduser()):
         raise ValueError(f"{copy.name} cannot be a copy of itself. Give the copy another name.")
     if reset or not copy.exists():
-        _save(copy, data)
+        save(copy, data)
     elif not copy.read_bytes().removeprefix(codecs.BOM_UTF8).startswith(b"item,price,qty"):
         raise ValueError(f"{copy.name} is not a working copy. Use another name, or reset=True.")
     elif copy.read_bytes() != data:
@@ -59,12 +59,12 @@ def save_note(name: str, title: str, sections: dict[str, str]) -> Path:
     for heading, text in sections.items():
         lines += ["", f"## {heading}", "", *(f"    {line}" for line in text.splitlines())]
     path = exercise_file(name)
-    _save(path, "\n".join([*lines, ""]).encode("utf-8", "replace"))
+    save(path, "\n".join([*lines, ""]).encode("utf-8", "replace"))
     print(f"Saved as work/{path.name}.")
     return path
 
 
-def _save(path: Path, data: bytes) -> None:
+def save(path: Path, data: bytes) -> None:
     """What was there before may hold the learner's edits, so it is kept under another name."""
     if path.exists() and path.read_bytes() != data:
         places = (path.with_stem(f"{path.stem}.earlier-{n}") for n in count(1))
