@@ -4,11 +4,14 @@ import ast
 import inspect
 import json
 import re
+import subprocess
+import sys
 
 import nbformat
 import pytest
 
-from helpers import by_hand
+from helpers import by_hand, connect
+from helpers.classroom import transcript
 from helpers.paths import SHIPPED
 from helpers.shops import kirana
 from helpers.tools import Counter
@@ -66,3 +69,32 @@ def test_every_call_has_its_result_when_the_loop_stops_at_its_cap(serve):
         ("c0", {"item": "rice 5kg", "qty": 4, "total_rupees": 1596}),
         ("c1", {"error": "KeyError"}),
     ]
+
+
+def test_a_recorded_reply_keeps_its_label_when_the_next_request_has_none():
+    llm, chat = connect(), by_hand.new_chat("What is the price of rice 5kg?")
+    by_hand.run_loop(llm, chat, [by_hand.lookup_tool], lambda call: {"other": "keys"})
+    assert "recorded" not in llm.label
+    assert "sends a tool call (smollm3-3b, recorded)" in transcript(chat, by=llm.label).text
+
+
+@pytest.mark.parametrize(
+    ("question", "status", "said"),
+    [
+        (
+            "What is the price of rice 5kg?",
+            0,
+            "recorded] replied\nThe price of rice 5kg is Rs. 380",
+        ),
+        ("Do you have toor dal 1kg?", 0, "recorded] replied\nToor dal 1kg is not available"),
+        ("Any jam?", 1, "system prompt, question, tool definitions, options and tool results"),
+    ],
+)
+def test_the_whole_program_of_lesson_02_runs_from_a_file(tmp_path, question, status, said):
+    cells = nbformat.read(SHIPPED / "notebooks/02_closing_the_loop.ipynb", 4).cells
+    (cell,) = (cell for cell in cells if cell.source.startswith("### The whole program"))
+    (program,) = re.findall(r"(?s)```python\n(.*?)```", cell.source)
+    file = tmp_path / "assistant.py"
+    file.write_text(program.replace("What is the price of rice 5kg?", question), encoding="utf-8")
+    ran = subprocess.run([sys.executable, file], cwd=tmp_path, capture_output=True, text=True)
+    assert ran.returncode == status and said in ran.stdout + ran.stderr

@@ -14,7 +14,8 @@ SCHEMA = by_hand.bill_tool["function"]["parameters"]
 
 
 def edited(function, old, new):
-    source, names = inspect.getsource(function), dict(vars(by_hand))
+    source = inspect.getsource(function)
+    names = {**vars(by_hand), "run_lookup": by_hand.run_call}
     assert old in source
     exec(source.replace(old, new), names)
     return names[function.__name__]
@@ -33,8 +34,14 @@ def test_right_answers_pass():
 @pytest.mark.parametrize(
     ("schema", "advice"),
     [
-        (None, "Return the schema"),
-        (by_hand.bill_tool, 'only the "parameters"'),
+        (None, '"type": "object" and "properties"'),
+        ({"parameters": SCHEMA}, '"type": "object" and "properties"'),
+        (SCHEMA["properties"], '"type": "object" and "properties"'),
+        (with_qty(type="text"), 'Text has the type "string"'),
+        (with_qty(type="integer", maximum="100"), "no quotes round a number"),
+        ({**SCHEMA, "additionalProperties": "False"}, "no quotes round a number or False"),
+        ({**SCHEMA, "required": ["item, qty"]}, '"required" as two separate strings'),
+        (by_hand.bill_tool, 'inside "parameters"'),
         (with_qty(type=int), "not int"),
         (with_qty(type="int"), "not int"),
         (with_qty(type="number", minimum=1, maximum=100), '"integer"'),
@@ -51,7 +58,11 @@ def test_a_wrong_schema_fails(schema, advice):
 @pytest.mark.parametrize(
     ("old", "new", "advice"),
     [
-        ("for _ in range(max_steps)", "while True", "range(max_steps)"),
+        ("for _ in range(max_steps)", "while True", "It did not stop. | Your loop did not stop"),
+        ("run(call)", "run_lookup(call)", "from `run`, the argument"),
+        ("run(call)", "json.dumps(run(call))", "tool_message makes the JSON"),
+        ('not message.get("tool_calls")', 'message.get("tool_calls") is None', "an empty list"),
+        ("    return None", "        return None", "goes after the loop"),
         ("range(max_steps)", "range(5)", "Ask once a step"),
         ("messages.append(message)", "pass", "Append each reply"),
         ('not message.get("tool_calls")', 'message["content"]', "Ask once a step"),
@@ -75,6 +86,8 @@ def test_a_wrong_loop_fails(old, new, advice):
             '*json.loads(call["function"]["arguments"]).values()',
         ),
         ('{"error": type(error).__name__}', "None"),
+        ("type(error).__name__", "error"),
+        ('call["function"]["name"]', 'call["name"]'),
     ],
 )
 def test_a_wrong_dispatcher_fails(old, new):
@@ -95,3 +108,14 @@ def test_a_new_tool_needs_a_right_function_and_a_definition():
     assert not check_tool({"items_under": under}, [by_hand.bill_tool])
     assert not check_tool({"items_under": under}, [optional])
     assert not check_tool({}, [tool])
+
+    same_words, extra = deepcopy(tool), deepcopy(tool)
+    same_words["function"]["description"] = by_hand.bill_tool["function"]["description"]
+    extra["function"]["parameters"]["properties"]["qty"] = {"type": "integer"}
+    for tools, advice in [
+        ([by_hand.bill_tool, same_words], "routes by descriptions"),
+        ([tool, tool.copy()], "use deepcopy"),  # what editing bill_tool.copy() leaves
+        ([extra], "its arguments"),
+    ]:
+        verdict = check_tool({"items_under": under}, tools)
+        assert not verdict and advice in verdict.text

@@ -7,12 +7,13 @@ from helpers import Reply
 from helpers.classroom.exercises import assistant
 from helpers.classroom.exercises import assistant_checks as checks
 from helpers.classroom.exercises.shop import load_shop, made_up_shop
+from helpers.classroom.responses import StandIn
 from tests.exercises import answers, run_with
 
 CHECKS = {
     "lookup_item": checks.check_lookup,
     "bill_total": checks.check_bill,
-    "my_schemas": checks.check_schemas,
+    "my_tools": checks.check_schemas,
     "run_loop": checks.check_loop,
     "basket_total": checks.check_basket,
 }
@@ -97,15 +98,17 @@ def test_right_answers_pass_and_the_starter_is_not_done(name):
         ("bill_total", "qty > found", "qty >= found", "the last pack"),
         ("bill_total", "total = round(", 'row["qty"] -= qty; total = round(', "only reads"),
         ("bill_total", '"total_rupees": total', '"total_rupees": {total}', "sent as JSON"),
-        ("my_schemas", "item=item),", "item=item, shop=item),", "`shop` cannot be one"),
-        ("my_schemas", '"integer"', '"int"', "not JSON Schema"),
-        ("my_schemas", '"integer"', '"number"', 'the type "integer"'),
-        ("my_schemas", "list(arguments)", "[]", "required"),
-        ("my_schemas", '"minimum": 1', '"minimum": 0', '"minimum" of 1'),
-        ("my_schemas", '"Number of packs"', '""', "description"),
-        ("my_schemas", '"additionalProperties": False,', "", "additionalProperties"),
-        ("my_schemas", '"type": "function", ', "", "every key of the example"),
+        ("my_tools", "item=item),", "item=item, shop=item),", "`shop` cannot be one"),
+        ("my_tools", '"integer"', '"int"', "not JSON Schema"),
+        ("my_tools", '"integer"', '"number"', 'the type "integer"'),
+        ("my_tools", "list(arguments)", "[]", "required"),
+        ("my_tools", '"minimum": 1', '"minimum": 0', '"minimum" of 1'),
+        ("my_tools", '"Number of packs"', '""', "description"),
+        ("my_tools", '"additionalProperties": False,', "", "additionalProperties"),
+        ("my_tools", '"type": "function", ', "", "every key of the example"),
         ("run_loop", "for _ in range(max_steps):", "while True:", "max_steps times"),
+        ("run_loop", "= ask(messages, tools)", "= ask(None, messages, tools)", "takes no `llm`"),
+        ("run_loop", "json.dumps(run(call))", "tool_message(call, run(call))", "message yourself"),
         ("run_loop", "range(max_steps)", "range(5)", "max_steps times"),
         ("run_loop", "range(max_steps)", "range(max_steps - 1)", "max_steps times"),
         ("run_loop", "messages.append(message)", "pass", "Append the model's message"),
@@ -141,7 +144,31 @@ def test_a_right_answer_in_other_words_finishes_on_the_recordings():
     chats = names["chats"] + names["harder"]
     assert all(chat.answer and chat.by == "smollm3-3b, recorded" for chat in chats)
     assert checks.am_i_done(names["tasks"](), names["chats"], names["saved"])
-    assert "Nahin mila" in names["saved"].read_text(encoding="utf-8")
+    for text in names["saved"].read_text(encoding="utf-8"), assistant.overview(chats).text:
+        assert "Nahin mila" in text
+        both = 'I cannot bill that." } The model read: {"error": "Only 6 in stock."}'
+        assert both in " ".join(text.split())
+    assert names["basket_total"](names["basket"]) == 170.1
+
+
+def test_a_result_that_no_model_replied_to_is_not_said_to_be_read():
+    messages = chat_about("jam", {"error": "Mine"}, "").messages
+    for last, read in [([], False), ([StandIn(checks.DONE)], False), ([checks.DONE], True)]:
+        sent = assistant.as_sent(made_up_shop(), False, messages + last)
+        chat = assistant.Chat("Any jam?", messages + last, None, "scripted", sent)
+        assert ("The model read" in chat.transcript().text) == read
+
+
+def test_an_unrounded_total_is_not_blamed_on_the_rate():
+    verdict = checks.check_bill(answers("06", "100), 2)", "100), 20)")["bill_total"])
+    assert "two decimal places" in verdict.text and "own rate" not in verdict.text
+
+
+def test_the_call_that_a_check_shows_crashes_in_the_notebook_too():
+    names = answers("06", 'shop[found["item"]]', "shop[item]")
+    tried = checks.check_bill(names["bill_total"]).text.splitlines()[2].split(" | ")[0]
+    with pytest.raises(KeyError, match="Coffee"):
+        eval(tried, names)
 
 
 def test_a_question_with_no_recording_breaks_no_cell_and_is_not_done(capsys):

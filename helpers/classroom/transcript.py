@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from helpers.classroom.page import View, card, code, raw_json, words
-from helpers.classroom.responses import StandIn
+from helpers.classroom.responses import NO_REPLY, StandIn
 from helpers.loop import Note, Turn
 from helpers.loop.choice import NO_TOOL
 from helpers.loop.telling import model_words
@@ -52,6 +52,9 @@ def transcript(conversation: Turn | list[Json], by: str = "", with_json: bool = 
         return joined(entries(conversation), with_json)
     if not by:
         raise ValueError("Say who replied, as in transcript(messages, by=llm.label).")
+    for message in conversation:
+        if isinstance(message, StandIn):  # the replies before it were real, and keep their label
+            by = by.replace(NO_REPLY, message.earlier_source)
     return joined([_from_message(message, conversation, by) for message in conversation], with_json)
 
 

@@ -17,8 +17,9 @@ from helpers.models.transport import LOOPBACK, MAX_REPLY_BYTES, SOURCE_HEADER
 
 PATHS = ("/v1/chat/completions", "/v1/responses", "/v1/messages", "/api/chat")
 NOT_RECORDED = (
-    "This request has no recording: something in it differs from the lessons.\n"
-    "To go back, undo your change (Ctrl+Z in the cell, or Cmd+Z on a Mac) and run from that cell."
+    "This request has no recording. To have one, its system prompt, question, tool definitions, "
+    "options and tool results must all match a lesson's exactly.\n"
+    "To go back, undo your change (in a cell, Ctrl+Z, or Cmd+Z on a Mac) and run from there."
 )
 
 

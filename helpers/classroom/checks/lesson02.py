@@ -12,9 +12,13 @@ from helpers.models import Connection, Json
 CAP = 3
 RUNAWAY = 12  # after this many requests the server refuses, so a loop with no cap still ends
 ADVICE = {
-    "Raised": 'A reply may have no "tool_calls", so use .get. Loop with range(max_steps).',
-    "Requests": "Ask once a step. Stop when a reply has no calls, or after max_steps steps.",
-    "Messages": "Append each reply, the answer too. After it, append a tool message for each call.",
+    "Ran away": "Your loop did not stop at max_steps. Loop with range(max_steps).",
+    "Raised": 'Read the error. A reply may have no "tool_calls", so use .get.',
+    "Requests": "Ask once a step, up to max_steps times. Return early only if a reply has no "
+    "calls: None and an empty list both mean that. `return None` goes after the loop.",
+    "Roles": "Append each reply, the answer too. After it, append a tool message for each call.",
+    "Messages": "Append each reply as it came. Get each result from `run`, the argument, and give "
+    "it to tool_message as it is: tool_message makes the JSON.",
     "Sent": "Send all the messages, and the tools, in every request.",
     "Returned": "Return the answer's content, or None if the steps run out.",
 }
@@ -53,10 +57,13 @@ address = cache(lambda: LoopbackServer(partial(Script, "scripted")).url)
 def play(loop: Function, script: str) -> tuple[Json, str]:
     sent.clear()
     llm, messages = Connection(script, address()), by_hand.new_chat("Any rice?")
-    end = attempt(loop, llm, messages, [by_hand.lookup_tool], by_hand.run_call, CAP)
-    added = ", ".join(m.get("role", "?") if isinstance(m, dict) else "?" for m in messages[2:])
-    seen = dict(zip(ADVICE, [end.error, len(sent), messages, [*sent], end.value], strict=True))
-    return seen, f"Requests: {len(sent)}\nAdded: {added or 'nothing'}\nResult: {end}"
+    end = attempt(loop, llm, messages, [by_hand.lookup_tool], lambda call: {"for": call["id"]}, CAP)
+    added = [m if isinstance(m, dict) else {} for m in messages[2:]]
+    roles, ran_away = [m.get("role", "?") for m in added], len(sent) > RUNAWAY
+    parts = [ran_away, end.error, len(sent), roles, messages, [*sent], end.value]
+    results = ", ".join(str(m.get("content")) for m in added if m.get("role") == "tool")
+    shown = f"Requests: {len(sent)}\nAdded: {roles}\nResults: {results or 'none'}\nAnswer: {end}"
+    return dict(zip(ADVICE, parts, strict=True)), "It did not stop." if ran_away else shown
 
 
 @check("Your loop")

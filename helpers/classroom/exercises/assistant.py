@@ -23,6 +23,7 @@ class Chat:
     messages: list[Json] = field(repr=False)
     answer: str | None
     by: str
+    sent: list[Json] = field(default_factory=list, repr=False)  # `messages`, from `as_sent`
 
     @property
     def calls(self) -> list[Json]:
@@ -30,18 +31,33 @@ class Chat:
 
     @property
     def results(self) -> list[str]:
-        return [message["content"] for message in self.messages if message["role"] == "tool"]
+        return _results(self.sent or self.messages)
+
+    @property
+    def shown(self) -> list[Json]:
+        """The messages. Where the model replied to other words than the learner's, both."""
+        shown = list(self.messages)
+        for at, sent in enumerate(self.sent):
+            later = (m for m in self.sent[at:] if not isinstance(m, StandIn))
+            replied = any(m["role"] == "assistant" for m in later)
+            if replied and (yours := shown[at].get("content")) != sent.get("content"):
+                shown[at] = {**sent, "content": f"{yours}\nThe model read: {sent['content']}"}
+        return shown
 
     def transcript(self) -> View:
-        return transcript(self.messages, by=self.by)
+        return transcript(self.shown, by=self.by)
 
 
-def as_tools(shop: Shop, schemas: list[Json], functions: list[Function]) -> list[Tool]:
-    """The learner's schemas, joined to their lookup and their bill."""
+def _results(messages: list[Json]) -> list[str]:
+    return [message["content"] for message in messages if message["role"] == "tool"]
+
+
+def as_tools(shop: Shop, definitions: list[Json], functions: list[Function]) -> list[Tool]:
+    """The learner's tool definitions, joined to their lookup and their bill."""
     by_name = dict(zip(("lookup_item", "bill_total"), functions, strict=True))
     return [
         Tool(f["name"], f["description"], f["parameters"], partial(by_name[f["name"]], shop))
-        for f in (schema["function"] for schema in schemas if schema["type"] == "function")
+        for f in (each["function"] for each in definitions if each["type"] == "function")
     ]
 
 
@@ -64,19 +80,20 @@ def ask(
 ) -> Json:
     """The model's next message. Only the course's wording has recordings, so it is the default."""
     if not own_wording:
-        ours = read_tools(shop)
-        messages, tools = _reworded(messages, ours), [tool.schema for tool in ours]
+        tools = [tool.schema for tool in read_tools(shop)]
     try:
-        return llm(messages, tools).as_message()
+        return llm(as_sent(shop, own_wording, messages), tools).as_message()
     except ModelError as error:
         print(error)
         return StandIn(role="assistant", content="")
 
 
-def _reworded(messages: list[Json], ours: list[Tool]) -> list[Json]:
+def as_sent(shop: Shop, own_wording: bool, messages: list[Json]) -> list[Json]:
     """A result is put in the course's words only if it agrees. A wrong one is sent as it is."""
+    if own_wording:
+        return messages
     calls: Json = {}
-    sent = []
+    ours, sent = read_tools(shop), []
     for message in messages:
         calls |= {call["id"]: call for call in message.get("tool_calls") or []}
         if message["role"] == "tool":
@@ -93,7 +110,7 @@ def overview(chats: list[Chat]) -> View | None:
         {
             "Question": chat.question,
             "Tool calls": "\n".join(f"{c['name']} {c['arguments']}" for c in chat.calls) or "none",
-            "Tool results": "\n".join(chat.results),
+            "Tool results": "\n".join(_results(chat.shown)),
             "Answer": f"{chat.answer}\n({chat.by})" if chat.answer else "(no answer)",
         }
         for chat in chats

@@ -30,11 +30,12 @@ LOOKUPS = [
     ("roasted rava 2kg", "A similar name is another product. Match the whole name."),
     ("organic", "Part of a name is not a match. Match the whole name."),
 ]
+ROUND = "Round the total once, at the end, to two decimal places."
 BILLS = [
     ("chilli, red 500g", 4, "Return item, qty and total_rupees: price times qty, plus GST."),
     ("coffee 100g", 2, "This item's GST is 18%. Use each item's own rate."),
     ("papad 100g", 3, "This item's GST is 0%. Use each item's own rate."),
-    ("rava 2kg", 7, "Round the total once, at the end, to two decimal places."),
+    ("rava 2kg", 7, ROUND),
     ("Coffee 100g ", 1, "Find the item as lookup_item does."),
     ("coffee 100g", 9, "A customer may buy the last pack."),
     ("coffee 100g", 10, "Return an error for more than is on the shelf."),
@@ -42,16 +43,22 @@ BILLS = [
 ]
 
 
+def _only_unrounded(yours: Json, wanted: Json) -> bool:
+    return 0 < abs(yours["total_rupees"] - wanted["total_rupees"]) < 0.01
+
+
 def _results(yours: Function, reference: Function, trials: list[Any]) -> Iterator[Case]:
     for *arguments, advice in trials:
         shop = ours.made_up_shop()
         wanted, got = reference(shop, *arguments), attempt(yours, shop, *arguments)
         right = agrees(got.value, wanted)
+        if attempt(_only_unrounded, got.value, wanted).value:
+            advice = ROUND
         if attempt(json.dumps, got.value).error:
             right, advice = False, "A result is sent as JSON. Use plain numbers, such as floats."
         if shop != ours.made_up_shop():
             right, advice = False, "This tool only reads. It must not change `shop`."
-        tried = f"{reference.__name__}(shop, {', '.join(map(repr, arguments))})"
+        tried = f"{reference.__name__}(made_up_shop(), {', '.join(map(repr, arguments))})"
         yield judged(tried, "an error" if "error" in wanted else wanted, got, right, advice)
 
 
@@ -80,13 +87,15 @@ SCHEMA_TRIALS: list[tuple[str, Json, bool, str]] = [
 ]
 
 
-@check("Task 3, my_schemas")
-def check_schemas(my_schemas: Function) -> Iterator[Case]:
-    got = attempt(my_schemas)
+@check("Task 3, my_tools")
+def check_schemas(my_tools: Function) -> Iterator[Case]:
+    got = attempt(my_tools)
     read = attempt(as_tools, {}, got.value, [dict, dict]).value or []
     if sorted(t.name for t in read) != sorted(ARGUMENTS):
-        advice = "Return a list of two schemas with these names, and every key of the example."
-        yield judged("my_schemas()", "lookup_item and bill_total", got, False, advice)
+        advice = (
+            "Return a list of two tool definitions with these names, and every key of the example."
+        )
+        yield judged("my_tools()", "lookup_item and bill_total", got, False, advice)
         return
     tools = {tool.name: tool for tool in read}
     for name, tool in tools.items():
@@ -158,6 +167,11 @@ def _loop_case(run_loop: Function, tried: str, script: list[Json], advice: str) 
     got = attempt(run_loop, ask, messages, tools, run, 4)
     expected = f"{_outline(wanted)}; returns {script[-1]['content']!r}"
     yours = f"{attempt(_outline, messages).value}; {'' if got.error else 'returns '}{got}"
+    if isinstance(got.error, Exception):
+        advice = (
+            "Read the error. Unlike in lesson 02, `ask` takes no `llm`, and you build the tool "
+            'message yourself. A reply may have no "tool_calls", so use .get.'
+        )
     if yours == expected:
         right = asked == requests and len(ran) == len(set(ran))
         advice = "" if right else "Send all the messages and tools each time. Run each call once."
