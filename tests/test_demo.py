@@ -73,6 +73,7 @@ def test_every_recorded_turn_plays_from_the_menu():
         panel.recorded.value = switches
         playing = finish(panel).playing
         assert (playing.switches, playing.turn.why) == (switches, "")
+        assert panel.recorded.index == 0
         assert any("recorded" in box.did for box in playing.boxes)
 
 

@@ -37,7 +37,7 @@ class Panel:
         self.models, self.stage = models, Stage()
         safely = partial(reporting_to, self.stage.notice)
         turns = [(f"{each.question} ({each})", each) for each in RECORDED]
-        self.recorded = _menu("Play", [("a recorded turn…", None), *turns])
+        self.recorded = _menu("Play", [("a recorded turn…", ""), *turns])
         self.shop, self.model = _menu("Shop", list(SHOPS)), _menu("Model", list(models))
         self.fault = _menu("Fault", [NO_FAULT, *FAULTS])
         speakers = [("Model speaks", "model"), ("Code speaks", "code")]

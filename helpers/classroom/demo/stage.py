@@ -76,8 +76,9 @@ class Stage:
             at_end = finished and shown == len(boxes)
             older, newest = joined(boxes[: shown - 1]).html, boxes[shown - 1].view(True).html
             newest += _also_sent(playing) if shown == 1 else ""
+            kind = "newest long" if len(boxes[shown - 1].view().text) > 350 else "newest"
             self.messages.value = (
-                f'<div class="older"><div>{older}</div></div><div class="newest">{newest}</div>'
+                f'<div class="older"><div>{older}</div></div><div class="{kind}">{newest}</div>'
             )
             count = f"of {len(boxes)}" if finished else "· the model is thinking…"
             self.progress.value = f"Message {shown} {count}"
