@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from helpers import ModelError, Scripted, ToolCall, connect, run_turn
+from helpers.classroom.checks.lesson14 import try_cases, try_scorer
 from helpers.scoring import load_questions, score
 from helpers.scoring.questions import SETS
 from helpers.scoring.remembering import Remembering
@@ -233,3 +234,38 @@ def test_a_kept_reply_is_never_given_for_another_model_or_a_recording(serve, tmp
             Remembering(llm, tmp_path)(*asking("a"))
     Remembering(server.connect(), tmp_path)(*asking("a"))
     assert (len(server.requests), len(other.requests)) == (3, 1)
+
+
+def marker(errors="unmarked", same=dict.__eq__, empty="withheld"):
+    def mark(wanted, turn):
+        if errors and turn.status == "model_error":
+            return errors
+        bill = {c.result["item"]: c.result["qty"] for c in turn.calls if c.outcome == "ran"}
+        return "right" if same(bill, wanted) else "wrong" if bill else empty
+
+    return mark
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        {"errors": None},
+        {"errors": "withheld"},
+        {"empty": "wrong"},
+        {"same": lambda bill, wanted: bill.keys() == wanted.keys()},
+        {"same": lambda bill, wanted: bill.items() >= wanted.items()},
+        {"same": lambda bill, wanted: list(bill.items()) == list(wanted.items())},
+    ],
+)
+def test_lesson_14_passes_a_right_scorer_and_no_other(mistake):
+    assert try_scorer(marker()) and not try_scorer(marker(**mistake))
+
+
+def test_lesson_14_wants_cases_that_can_be_billed_and_catch_each_bug():
+    basket, refusal = ("Both", {"Tata Salt 1kg": 2, "Lux Soap 100g": 1}), ("99 salt", {})
+    ones = ("Both", dict.fromkeys(basket[1], 1))
+    assert try_cases(lambda: [basket, refusal])
+    weak = [[], ["Hi"], [basket], [ones, refusal], [("2", {"Tata Salt 1kg": 2}), refusal]]
+    bad_lines = [{"salt": 2}, {"Tata Salt 1kg": 46}, {"Tata Salt 1kg": "2"}, {5: 2}]
+    for cases in [*weak, *([basket, refusal, ("?", line)] for line in bad_lines)]:
+        assert not try_cases(cases.copy), cases
