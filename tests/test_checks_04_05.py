@@ -15,6 +15,19 @@ def test_our_own_answers_pass():
     assert five.try_repeat(five.our_is_repeat) and five.try_numbers(five.our_unsupported)
 
 
+def test_a_reason_may_be_worded_in_other_ways():
+    def reworded(check, old, new):
+        return lambda *call: check(*call) and check(*call).replace(old, new).upper()
+
+    assert four.try_schema(reworded(four.check_schema, "qty", "The quantity"))
+    assert four.try_data(reworded(four.check_data, "only 0", "sold out"))
+
+
+def test_a_crash_gets_advice_about_its_cause():
+    verdict = four.try_data(lambda _, sent: sent["qty"] > shop[sent["item"]]["qty"])
+    assert "use int()" in verdict.text and "Return None" not in verdict.text
+
+
 def lets_true_through(name, arguments):
     is_true = isinstance(arguments, dict) and arguments.get("qty") is True
     return None if is_true else four.check_schema(name, arguments)

@@ -60,8 +60,9 @@ def compare(name: str, model: Model | None = None) -> View:
 
 def endings(model: Model | None = None) -> View:
     """What the customer reads after each fault, from each loop."""
+    first = "Fault" if model else "Fault (every reply is scripted)"
     return table(
-        {"Fault": name} | {loop: trial(name, on, model)[-1].said for loop, on in LOOPS.items()}
+        {first: name} | {loop: trial(name, on, model)[-1].said for loop, on in LOOPS.items()}
         for name in FAULTS
     )
 

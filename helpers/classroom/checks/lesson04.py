@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from helpers.by_hand import FUNCTIONS, bill_tool, lookup_tool, shop
-from helpers.classroom.exercises.verdicts import Case, Function, attempt, check
+from helpers.classroom.exercises.verdicts import Case, Function, Outcome, attempt, check
 
 SCHEMAS = {t["function"]["name"]: t["function"]["parameters"] for t in (lookup_tool, bill_tool)}
 
@@ -40,29 +40,29 @@ BILL, LOOK, RICE, DAL = "bill_total", "lookup_item", {"item": "rice 5kg"}, {"ite
 NAMES = [(BILL, RICE, ""), ("give_discount", {}, BILL), (LOOK, RICE, ""), ("bill", RICE, LOOK)]
 SHAPES = [
     *((BILL, RICE | {"qty": qty}, "") for qty in (1, 100)),
-    *((BILL, RICE | {"qty": qty}, "qty") for qty in (-5, 0, 101, True, "4", 4.5, None)),
+    *((BILL, RICE | {"qty": qty}, "qty or quantity") for qty in (-5, 0, 101, True, "4", 4.5, None)),
     *((LOOK, sent, "item") for sent in ({}, {"item": 5}, RICE | {"qty": 1}, ["item"], None)),
-    *[(LOOK, RICE, ""), (BILL, RICE, "qty")],
+    *[(LOOK, RICE, ""), (BILL, RICE, "qty or quantity")],
 ]
 STOCK = [
     *[(BILL, RICE | {"qty": 14}, ""), (BILL, RICE | {"qty": 15}, "14"), (LOOK, DAL, "")],
-    *[(BILL, DAL | {"qty": 1}, "0"), (LOOK, {"item": "paneer"}, "paneer")],
-    (BILL, {"item": "basmati rice 10kg", "qty": 1}, "basmati"),
+    (BILL, DAL | {"qty": 1}, "0 or sold out or out of stock"),
+    *[(LOOK, {"item": "jam"}, "jam"), (BILL, {"item": "basmati rice 10kg", "qty": 1}, "basmati")],
 ]
 
 
-def _trials(yours: Function, trials: list[Any]) -> Iterator[Case]:
-    for name, arguments, word in trials:
+def _trials(yours: Function, trials: list[Any], if_it_crashes: str) -> Iterator[Case]:
+    for name, arguments, words in trials:
         got = attempt(yours, name, arguments)
-        if word:
-            right = isinstance(got.value, str) and word in got.value
-            expected, advice = f"a reason with {word} in it", "Return a sentence that says why not."
-        else:
-            right = got.error is None and got.value is None
-            expected, advice = "None", "This call is good, so return None."
+        reason = got.value.lower() if isinstance(got.value, str) else ""
+        right = any(w in reason for w in words.split(" or ")) if words else got == Outcome(None)
+        expected = f"a reason that contains {words}" if words else "None: the call is good"
+        advice = if_it_crashes if got.error else f"Return {expected}."
         yield Case(f"{name} {arguments}", expected, str(got), "" if right else advice)
 
 
-try_name = check("Check 1: the name")(lambda yours: _trials(yours, NAMES))
-try_schema = check("Check 2: the schema")(lambda yours: _trials(yours, SHAPES))
-try_data = check("Check 3: the real data")(lambda yours: _trials(yours, STOCK))
+TYPES = "A lookup has no qty. Test a value's type before you compare it."
+TEXT = 'Test `item in shop` first. Its values are text: use int(). A lookup has no "qty".'
+try_name = check("Check 1: the name")(lambda f: _trials(f, NAMES, "Look only at name."))
+try_schema = check("Check 2: the schema")(lambda f: _trials(f, SHAPES, TYPES))
+try_data = check("Check 3: the real data")(lambda f: _trials(f, STOCK, TEXT))

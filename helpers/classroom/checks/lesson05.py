@@ -41,7 +41,7 @@ CHAT = [
     {"role": "tool", "content": '{"total": 1596.0}'},
 ]
 ANSWERS = [
-    ("Tea is 130, and the total is 1,596.", [], "Use numbers_in, on every tool message."),
+    ("Tea is 130, and the total is 1,596.", [], "Use every tool message. Join sets with |."),
     ("That is 1720, or 135 each.", [135, 1720], "Return a sorted list of what no result holds."),
     ("Yes, tea is 99 rupees.", [99], 'Only messages with the role "tool" count.'),
     ("Tea is 13 rupees.", [13], "Compare numbers, not text: 13 is not 130."),
