@@ -10,7 +10,7 @@ import helpers
 from tests.scripted_server import body_for
 
 PROGRAM = """
-import importlib, pkgutil, sys
+import dataclasses, importlib, pkgutil, sys
 sys.modules["helpers"] = None  # importing it now fails
 import agent
 for module in pkgutil.walk_packages(agent.__path__, "agent."):
@@ -20,7 +20,8 @@ from agent.models import connect
 from agent.tools import Tool
 
 schema = {"type": "object", "properties": {"n": {"type": "integer"}}}
-double = Tool("double", "Doubles.", schema, lambda n: 2 * n, describe="It is {}.".format, final=True)
+double = Tool("double", "Doubles.", schema, lambda n: 2 * n, describe="It is {}.".format)
+double = dataclasses.replace(double, final=True)
 print(run_turn(connect(), [double], "Double 21").text)
 print(sorted({"openai", "anthropic"} & set(sys.modules)))
 """

@@ -49,6 +49,8 @@ def look(item):
         ("7 up", ["7UP 750ml"]),
         ("parleg", ["Parle-G 250g"]),
         ("soaps", ["bath soap"]),
+        ("tomato_ketchup_500g_bottle", ["tomato ketchup 500g"]),
+        ("aagarbatee", ["agarbatti"]),
     ],
 )
 def test_search_by_part_of_a_name(tools, asked, found):
@@ -182,3 +184,29 @@ def test_adding_a_tool_keeps_what_goes_with_the_list(tools):
     turn = run_turn(model, [] + tools + [], "2 butter, 1 white bread", system="Be kind.")
     assert model.requests[0][0]["content"] == f"{kirana.SYSTEM}\n\nBe kind."
     assert turn.text.endswith("162.80 rupees.")
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("teen agarbatti aur do packet maggi de do", "3 agarbatti aur 2 packet maggi de do"),
+        ("do you have soap for a teen?", "do you have soap for a teen?"),
+    ],
+)
+def test_a_hindi_count_reaches_the_model_as_digits(tools, typed, read):
+    model = Scripted("Hello.")
+    assert run_turn(model, tools, typed).question == typed
+    assert model.requests[0][-1]["content"] == read
+
+
+def test_no_tool_is_not_the_last_word_on_a_question_that_names_a_product(tools):
+    turn = run_turn(Scripted(ToolCall("no_tool"), look("ketchup")), tools, "Is ketchup available")
+    assert "4 in stock" in turn.answer
+
+
+@pytest.mark.parametrize(
+    ("question", "left_out"),
+    [("Is soap dearer than butter?", ["Is soap dearer"]), ("butter, the salted one", [])],
+)
+def test_what_counts_as_left_out(tools, question, left_out):
+    assert run_turn(Scripted(look("butter"), "Done."), tools, question).left_out == left_out

@@ -34,7 +34,7 @@ def opening(question: str, system: str, history: Sequence[Turn], limits: Limits)
 
 def remembered(turn: Turn) -> list[Json]:
     """A turn as a later one sees it: its calls and results, then what the person was told."""
-    messages: list[Json] = [{"role": "user", "content": turn.question}]
+    messages: list[Json] = [{"role": "user", "content": turn.tools.reword(turn.question)}]
     for event in turn.events:
         if isinstance(event, Reply) and event.calls:
             messages.append(event.as_message())

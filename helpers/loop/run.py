@@ -46,7 +46,10 @@ def run_turn(
     counter = Counter(tools, approve, limits, guards.gate, guards.repeats, sources)
     choice = Choice(tools, tool_choice, limits, sources)
     turn = Turn(question, speaker, tools, on_event=on_event)
-    turn.messages, turn.proposals = opening(question, prompt, history, limits), counter.proposals
+    turn.messages, turn.proposals = (
+        opening(tools.reword(question), prompt, history, limits),
+        counter.proposals,
+    )
     voice: CodeSpeaks | ModelSpeaks = ModelSpeaks(turn, choice, history, prompt, guards.answer)
     if speaker == "code":
         voice = CodeSpeaks(turn, choice)

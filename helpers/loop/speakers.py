@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ..models import Reply
 from ..tools import Call, Tool
 from .checks import Evidence, find_problem
-from .choice import Choice
+from .choice import NO_TOOL, Choice
 from .telling import standing
 from .turn import Note, Turn
 
@@ -57,6 +57,7 @@ class CodeSpeaks:
         parts = [part for part in self.turn.left_out if part not in self.reminded]
         if parts and any(reply.calls for reply in self.turn.replies):
             self.reminded.add(parts[0])
+            self.choice.resting = {NO_TOOL.name}  # something was asked, so that is no way out
             self.turn.ask_again(f'No call has dealt with "{parts[0]}".', "Make the call for that.")
             return None
         if any(call.outcome == "failed" for call in calls):

@@ -8,7 +8,15 @@ from pathlib import Path
 
 from helpers.paths import data_file
 
-SETS = ("tuning", "second_shop", "held_out", "counter_tuning", "counter_held_out", "lesson")
+SETS = (
+    "tuning",
+    "second_shop",
+    "held_out",
+    "counter_tuning",
+    "counter_held_out",
+    "counter_fresh",
+    "lesson",
+)
 
 # Each fact that a question can need, and how to say it to a person.
 FACTS = {

@@ -143,6 +143,7 @@ class Toolset(list[Tool]):
     # The parts of a question that no call has dealt with, such as one line of a shopping list.
     left_out: Callable[[str, list[Call]], list[str]] | None = None
     speaking: str = ""  # other instructions for when the model speaks, if it needs them
+    reword: Callable[[str], str] = str  # the question as the model will read it
 
     def prompt(self, speaker: str) -> str:
         return (self.speaking if speaker == "model" else "") or self.instructions

@@ -21,7 +21,8 @@ def _numbered(names: str, first: int = 0, step: int = 1) -> dict[str, int]:
     return {word: first + n * step for n, words in spellings for word in words}
 
 
-NUMBER_WORDS = _numbered(_ENGLISH) | _numbered(_HINDI) | _numbered(_TENS, 20, 10)
+HINDI_NUMBERS = _numbered(_HINDI)
+NUMBER_WORDS = _numbered(_ENGLISH) | HINDI_NUMBERS | _numbered(_TENS, 20, 10)
 NUMBER_WORDS |= {"single": 1, "couple": 2, "pair": 2}
 TIMES = {"dozen": 12, "darjan": 12, "hundred": 100, "sau": 100, "thousand": 1000, "hazaar": 1000}
 HALF = ("half", "aadha", "adha")

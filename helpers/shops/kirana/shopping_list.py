@@ -1,6 +1,6 @@
 """Cutting a customer's message into lines, only to notice a line that no call has dealt with.
 
-Nothing is ever billed from this reading. At worst it costs a request, or a needless "Left out".
+Only a model's call makes a bill. At worst this reading costs a request, or a needless "Left out".
 """
 
 import re
@@ -9,9 +9,9 @@ from decimal import Decimal
 
 from helpers.shops.shopfile import Item, Shelf, without_size
 from helpers.tools import Call
-from helpers.tools.words import numbers_in, words_in
+from helpers.tools.words import HINDI_NUMBERS, numbers_in, words_in
 
-EITHER = r"\b(?:or|ya|vs)\b"
+EITHER = r"\b(?:or|ya|vs|than)\b"
 BREAK = rf"(?i)[;+&\n?!]|[.,](?!\d)|(?<!\d),|\b(?:and|aur|plus)\b|{EITHER}"
 PACKING = r"(?i)\b(?:x|of|nos|(?:pack|packet|pkt|bag|bottle|jar|bar|tin|tube|piece)s?|box(?:es)?)\b"
 
@@ -27,7 +27,7 @@ class Line:
 
 def matches(shelf: Shelf, name: str) -> list[Item]:
     """Search as a shopkeeper would: "jam jars" is jam, unless the shop sells jam jars."""
-    return shelf.search(name) or shelf.search(re.sub(PACKING, " ", name))
+    return shelf.search(name) or shelf.search(re.sub(PACKING, " ", name.replace("_", " ")))
 
 
 def lines_of(shelf: Shelf, message: str) -> list[Line]:
@@ -57,10 +57,24 @@ def _counts(shelf: Shelf, words: list[str], n: int) -> bool:
     if not numbers_in(words[n]):
         return False
     following = "".join(words[n + 1 : n + 2])
-    if words[n].casefold() == "do":  # two in Hindi, but far more often not a number at all
-        return shelf.has_word(following)
+    if words[n].casefold() in ("do", "one"):  # not numbers in "do you have the brown one?"
+        return _is_goods(shelf, following)
     pair = " ".join(words_in(f"{words[n]} {following}"))
     return not any(pair in " ".join(words_in(item.name)) for item in shelf.search(pair))
+
+
+def _is_goods(shelf: Shelf, word: str) -> bool:
+    return shelf.has_word(word) or bool(re.match(PACKING, word))
+
+
+def in_digits(shelf: Shelf, message: str) -> str:
+    """A small model reads "teen agarbatti" as 13 of them, or as one word. It can read "3"."""
+
+    def digits(found: re.Match[str]) -> str:
+        number = HINDI_NUMBERS.get(found[1].casefold())
+        return str(number) if number and _is_goods(shelf, found[2]) else found[1]
+
+    return re.sub(r"(?<!\S)(\S+)(?= +(\S+))", digits, message)
 
 
 def left_out(shelf: Shelf, question: str, calls: list[Call]) -> list[str]:
@@ -68,7 +82,7 @@ def left_out(shelf: Shelf, question: str, calls: list[Call]) -> list[str]:
     calls = [c for c in calls if isinstance(c.arguments, dict) and "item" in c.arguments]
     calls = [c for c in calls if not c.repeat and (c.fact or not c.to_correct)]
     is_basket = any(call.name == "bill_total" for call in calls)
-    lines = lines_of(shelf, question)
+    lines = lines_of(shelf, in_digits(shelf, question))
 
     def asks(line: Line) -> bool:
         if not line.items:  # "3 shampoo" belongs to a basket, though the shop has none
@@ -86,7 +100,7 @@ def left_out(shelf: Shelf, question: str, calls: list[Call]) -> list[str]:
         return not needs_a_bill or call.writes or call.arguments.get("qty") in line.counts
 
     if not calls:
-        return [line.text for line in lines if line.items]
+        return [line.text for line in lines if len(line.items) == 1 or asks(line)]
     asking = [line for line in lines if (asks(line) if lines[1:] else line.is_order)]
     missed = [line for line in asking if not any(deals_with(call, line) for call in calls)]
     # In "4 of those", only the quantity ties a call to its line.

@@ -7,7 +7,7 @@ from pathlib import Path
 from helpers.paths import data_file
 from helpers.shops.kirana import wording
 from helpers.shops.kirana.shop import Kirana
-from helpers.shops.kirana.shopping_list import left_out
+from helpers.shops.kirana.shopping_list import in_digits, left_out
 from helpers.tools import Source, Tool, Toolset
 from helpers.tools.tool import parameters
 
@@ -79,4 +79,5 @@ def tools(
         offer="I can tell you an item's price and stock, or make a bill. What do you need?",
         summary=partial(wording.basket_total, shop),
         left_out=lambda question, calls: left_out(shop.file.shelf(), question, calls),
+        reword=lambda question: in_digits(shop.file.shelf(), question),
     ).holding([lookup, bill, update] if writes else [lookup, bill])

@@ -87,9 +87,20 @@ def tools() -> Toolset:
     )
     offer = "I can find tents, sleeping bags and backpacks, and total them."
     left_out = partial(_categories_left_out, shop)
-    return Toolset(SYSTEM, offer, left_out=left_out, speaking=SPEAKING).holding(
+    return Toolset(SYSTEM, offer, partial(_not_in_the_total, shop), left_out, SPEAKING).holding(
         [search, details, total]
     )
+
+
+def _not_in_the_total(shop: Outdoor, calls: list[Call]) -> str:
+    """A total must not look whole when something that was searched for is missing from it."""
+    results = [call.result for call in calls if call.outcome == "ran"]
+    bought = [
+        p["id"] for result in results if "total_dollars" in result for p in result["products"]
+    ]
+    searched = [result["category"] for result in results if "category" in result]
+    missing = set(searched) - {shop.find(each).category for each in bought}
+    return f"That total includes no {' or '.join(sorted(missing))}." if bought and missing else ""
 
 
 def _categories_left_out(shop: Outdoor, question: str, calls: list[Call]) -> list[str]:

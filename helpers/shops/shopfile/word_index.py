@@ -1,6 +1,7 @@
 """Find products by the words of their names, as people spell them."""
 
 import heapq
+import re
 from collections import defaultdict
 
 _FILLER = frozenset({"a", "an", "and", "for", "in", "of", "the", "with", "ka", "ke", "ki"})
@@ -62,9 +63,17 @@ def misspellings(word: str, known: list[str]) -> list[str]:
 
     typos = 0 if len(word) < 3 or not word.isalpha() else 1 if len(word) < 8 else 2
     found = process.extract(word, known, scorer=OSA.distance, score_cutoff=typos, limit=50)
+    if not found and len(word) > 4:  # Hindi has many spellings in English letters
+        alike = [other for other in known if other[0] == word[0]]
+        return [other for other in alike if _sound(other) == _sound(word)]
     return [
         other
         for other, _, _ in found
         # Toffee is not coffee, and in a short word any changed letter counts: soup is not soap.
         if other[0] == word[0] and (len(word) > 4 or set(word) == set(other))
     ]
+
+
+def _sound(word: str) -> str:
+    """One form for "ashirwad" and "aashirvaad"."""
+    return re.sub(r"(\D)\1", r"\1", word.replace("ee", "i").replace("oo", "u").replace("w", "v"))

@@ -42,7 +42,8 @@ def tools(ledger: Ledger | None = None, *, asker: str = "", approver: str | None
         ),
         Tool(
             "find_stores_with_stock",
-            "Which stores have a product. Use it when no store is named, or the named one has none.",
+            "Which stores have a product. "
+            "Use it when no store is named, or the named one has none.",
             parameters({"sku": sku}),
             shop.find_stores_with_stock,
             sources={"sku": product},
