@@ -6,7 +6,7 @@ from helpers.classroom.exercises.verdicts import Case, Function, attempt, check,
 
 # Each trial sends (key, quantity) in order, from 40 chargers. Then come what each one should get
 # (the count on its receipt, or None for a refusal), and the count that Airport should end with.
-TRIALS = [
+TRIALS: list[tuple[list[tuple[str, int]], list[int | None], int, str]] = [
     ([("A", 3), ("A", 3)], [3, 3], 3, "For a retry, move nothing and return the first receipt."),
     ([("A", 3), ("B", 3)], [3, 6], 6, "A new key is a new request, even if it looks the same."),
     ([("A", 3), ("B", 4), ("A", 3)], [3, 7, 3], 7, "Keep each key's own receipt in `done`."),
