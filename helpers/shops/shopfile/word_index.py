@@ -57,7 +57,7 @@ class WordIndex:
 
 
 def misspellings(word: str, known: list[str]) -> list[str]:
-    """The known words that `word` could be a slip of the finger for."""
+    """The known words that `word` could be a typo for."""
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
