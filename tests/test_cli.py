@@ -176,7 +176,7 @@ def test_a_chat_remembers(ask):
 
 
 def test_escape_codes_stay_text(ask):
-    _, out, err = ask([("\x1b[J", {}), (400, {}, b'{"error": "Hello \\u001b[K\\u0007"}')], "Hi")
+    _, out, err = ask([("\x1b[J", {}), (401, {}, b'{"error": "Hello \\u001b[K\\u0007"}')], "Hi")
     assert "Hello" in out and not {"\x1b", "\x07"} & set(out + err)
 
 

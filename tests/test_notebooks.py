@@ -101,6 +101,7 @@ def test_self_checks_have_one_right_option_that_length_does_not_give_away(path):
     assert longest_is_right <= len(questions) / 2
 
 
+@pytest.mark.slow
 def test_a_changed_price_makes_nbval_fail(tmp_path):
     course = tmp_path / "a folder with spaces"
     for name in ("notebooks", "data"):

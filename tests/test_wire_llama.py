@@ -7,8 +7,6 @@ import pytest
 
 from benchmarks.second_server import APIS, CASES
 
-FOUR = {"item": "rice 5kg", "qty": 4}
-
 
 def replay(serve, name):
     file = Path(__file__).with_name("llama_server") / f"{name}.json"
@@ -24,7 +22,7 @@ def replay(serve, name):
 @pytest.mark.parametrize("name", [api + kind for api in APIS for kind in ("", "_stream")])
 def test_a_whole_turn(serve, name):
     turn, requests = replay(serve, name)
-    assert [(c.name, c.arguments, c.outcome) for c in turn.calls] == [("bill_total", FOUR, "ran")]
+    assert [(c.name, c.result["total_rupees"]) for c in turn.calls] == [("bill_total", 1596)]
     assert "1596" in turn.answer.replace(",", "")
     call_id = turn.calls[0].id
     assert len(call_id) >= 32  # the server's own id, not one of ours
