@@ -210,3 +210,10 @@ def test_no_tool_is_not_the_last_word_on_a_question_that_names_a_product(tools):
 )
 def test_what_counts_as_left_out(tools, question, left_out):
     assert run_turn(Scripted(look("butter"), "Done."), tools, question).left_out == left_out
+
+
+def test_a_file_that_breaks_in_mid_chat_is_a_failed_tool(tools, tmp_path):
+    (tmp_path / "shop.csv").write_text("item,price,qty\nbutter,,9\n", encoding="utf-8")
+    turn = run_turn(Scripted(bill("butter", 2)), tools, "do butter")
+    assert turn.status == "tool_failed" and "rupees" not in turn.text
+    assert "row 2" in str(turn.calls[0].error)

@@ -10,6 +10,7 @@ from helpers.loop.turn import Event
 from helpers.models import Connection, ModelError
 from helpers.paths import learners_course
 from helpers.shops import kirana
+from helpers.shops.shopfile import ShopFileError
 from helpers.tools import Call, Proposal, Tool
 
 
@@ -84,6 +85,8 @@ def progress(event: Event) -> None:
     if isinstance(event, Call) and event.outcome != "skipped":
         arguments = json.dumps(event.arguments, ensure_ascii=False)[:200]
         tell(f"[{event.name[:60]} {arguments}: {event.outcome}]")
+        if isinstance(event.error, ShopFileError):  # our own words, about the user's own file
+            tell(str(event.error))
 
 
 def confirm(proposal: Proposal) -> str:

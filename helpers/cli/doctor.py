@@ -47,7 +47,8 @@ def lesson_data() -> str:
 
 
 def recordings() -> str:
-    turn = run_turn(connect(mode="recorded"), kirana.tools(SHIPPED / "data/kirana.csv"), QUESTION)
+    model = connect(mode="recorded", api="openai")
+    turn = run_turn(model, kirana.tools(SHIPPED / "data/kirana.csv"), QUESTION)
     if turn.status == "model_error":
         cause = turn.text.splitlines()[0]
         raise ValueError(f"{cause} Restore data/recordings, or get the course afresh.")

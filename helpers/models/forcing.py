@@ -25,12 +25,13 @@ def calls_schema(tools: list[Json]) -> Json:
 def _is_ready(parameters: Json) -> bool:
     """False if the loop has marked it "x-resting", or it needs an id and "x-heard" lists none."""
     needed = (parameters.get("properties", {}).get(n, {}) for n in parameters.get("required", []))
-    lacks_an_id = any(rules.get("items", rules).get("x-heard") == [] for rules in needed)
+    lacks_an_id = any('"x-heard": []' in json.dumps(rules) for rules in needed)
     return not (lacks_an_id or parameters.get("x-resting"))
 
 
 def _shape(schema: Json) -> Json:
     """Types and choices, but no bounds: made to fit "1 to 100", a model turns 150 into 15."""
+    schema = schema if isinstance(schema, dict) else {}  # `true` is a schema too
     shape: Json = {k: schema[k] for k in ("type", "enum", "const", "required") if k in schema}
     if schema.get("x-heard"):
         shape["enum"] = schema["x-heard"]

@@ -43,8 +43,9 @@ class Source:
         words = set(words_in(heard))
         if self.kind == "number":
             implied = {1: {"a", "an", "another"}, 50: set(HALF)}  # "a soap", "half price"
-            number = Decimal(str(value))
-            return number in numbers_in(heard) or bool(words & implied.get(value, set()))
+            given = {*numbers_in(heard), *(n for n in implied if words & implied[n])}
+            sent = numbers_in(str(value))
+            return bool(sent) and given.issuperset(sent)
         numbers = {*amounts_in(heard), *numbers_in(heard)}
         name = words_in(str(value))
         # Short words beside longer ones are let through: a model writes "kg" for "kilo".

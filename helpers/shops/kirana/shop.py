@@ -1,6 +1,7 @@
 """What the kirana's tools do, and when the real data forbids it."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,13 @@ Result = dict[str, Any]
 class Kirana:
     def __init__(self, path: str | Path, columns: Mapping[str, str] | None = None) -> None:
         self.file = ShopFile(path, columns)
-        self.file.shelf()  # a bad file is refused now, not in the middle of a turn
+        self.last_read = self.file.shelf()  # a bad file is refused now, not in mid-turn
+
+    def shelf(self) -> Shelf:
+        """For reading a question: if the file has just broken, it is the tools that will say so."""
+        with suppress(ShopFileError):
+            self.last_read = self.file.shelf()
+        return self.last_read
 
     def search(self, item: str) -> list[Item]:
         shelf = self.file.shelf()

@@ -78,6 +78,6 @@ def tools(
         speaking=SPEAKING,
         offer="I can tell you an item's price and stock, or make a bill. What do you need?",
         summary=partial(wording.basket_total, shop),
-        left_out=lambda question, calls: left_out(shop.file.shelf(), question, calls),
-        reword=lambda question: in_digits(shop.file.shelf(), question),
+        left_out=lambda question, calls: left_out(shop.shelf(), question, calls),
+        reword=lambda question: in_digits(shop.shelf(), question),
     ).holding([lookup, bill, update] if writes else [lookup, bill])

@@ -37,7 +37,7 @@ def basket_total(shop: Kirana, calls: list[Call]) -> str:
     for line in lines:
         wanted[line["item"]] += line["qty"]
     for name, qty in wanted.items():
-        row = shop.file.shelf().find(name) if len(wanted) < len(lines) else None
+        row = shop.shelf().find(name) if len(wanted) < len(lines) else None
         if row and qty > row.qty:
             return f"No total: that makes {qty} x {name}, and there are only {row.qty} in stock."
     refused = [call for call in bills if call.outcome != "ran"]
