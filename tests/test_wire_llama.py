@@ -22,8 +22,12 @@ def replay(serve, name):
 @pytest.mark.parametrize("name", [api + kind for api in APIS for kind in ("", "_stream")])
 def test_a_whole_turn(serve, name):
     turn, requests = replay(serve, name)
-    assert [(c.name, c.result["total_rupees"]) for c in turn.calls] == [("bill_total", 1596)]
-    assert "1596" in turn.answer.replace(",", "")
+    if name == "openai_stream":  # here the model put the quantity in the name, and never mended it
+        assert turn.calls[0].arguments["item"] == "4 rice 5kg"
+        assert turn.status == "unverified" and "Did you mean rice 5kg?" in turn.text
+    else:
+        assert [(c.name, c.result["total_rupees"]) for c in turn.calls] == [("bill_total", 1596)]
+        assert "1596" in turn.answer.replace(",", "")
     call_id = turn.calls[0].id
     assert len(call_id) >= 32  # the server's own id, not one of ours
     assert json.dumps(requests[-1]).count(f'"{call_id}"') >= 2  # on the call, and on its result
