@@ -368,8 +368,8 @@ def test_on_ollama_a_schema_forces_the_calls_but_leaves_the_bounds_to_the_gate(s
     server = serve(script(says(json.dumps(calls))))
     turn = run_turn(server.connect("ollama"), kirana.tools(), "150 rice 5kg")
     choices = [each["properties"] for each in server.requests[0]["format"]["items"]["anyOf"]]
-    assert [each["name"]["const"] for each in choices] == ["lookup_item", "bill_total", "no_tool"]
-    assert choices[1]["arguments"]["properties"]["qty"] == {"type": "integer"}
+    assert [each["name"]["const"] for each in choices] == ["bill_total"]  # it is an order
+    assert choices[0]["arguments"]["properties"]["qty"] == {"type": "integer"}
     assert "from 1 to 100, not 150" in turn.text
 
 

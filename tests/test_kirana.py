@@ -217,3 +217,16 @@ def test_a_file_that_breaks_in_mid_chat_is_a_failed_tool(tools, tmp_path):
     turn = run_turn(Scripted(bill("butter", 2)), tools, "do butter")
     assert turn.status == "tool_failed" and "rupees" not in turn.text
     assert "row 2" in str(turn.calls[0].error)
+
+
+@pytest.mark.parametrize(
+    ("question", "ruled_out"),
+    [
+        ("7 butter, do soap and 3 maggi please", {"no_tool", "lookup_item"}),
+        ("2 butter, and is there ketchup?", {"no_tool"}),
+        ("how much is 7up", {"no_tool"}),
+        ("hello, see you at 6", set()),
+    ],
+)
+def test_what_a_question_rules_out(tools, question, ruled_out):
+    assert tools.rules_out(question) == ruled_out

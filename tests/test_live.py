@@ -32,7 +32,7 @@ def test_several_kernels_start_one_runtime_and_it_stops_when_told():
         runtime.direct.get(addresses.pop(), timeout=5)
 
 
-@pytest.mark.parametrize("api", FORMATS)
+@pytest.mark.parametrize("api", ["openai", "responses", "ollama"])  # those that can force a call
 def test_an_unrecorded_basket_gets_one_right_total(api):
     basket = "7 sugar, 2 salt and 3 milk please"
     turn = run_turn(connect(mode="auto", api=api), kirana.tools(), basket)

@@ -7,6 +7,7 @@ from helpers import connect
 from helpers.cli import own_copy
 from helpers.cli.terminal import show
 from helpers.course import pin, runtime
+from helpers.course.recordings import being_made
 from helpers.loop import run_turn
 from helpers.models import ModelError
 from helpers.paths import SHIPPED, learners_course
@@ -47,7 +48,7 @@ def lesson_data() -> str:
 
 
 def recordings() -> str:
-    model = connect(mode="recorded", api="openai")
+    model = connect(mode="record" if being_made() else "recorded", api="openai")
     turn = run_turn(model, kirana.tools(SHIPPED / "data/kirana.csv"), QUESTION)
     if turn.status == "model_error":
         cause = turn.text.splitlines()[0]

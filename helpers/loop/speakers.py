@@ -28,6 +28,12 @@ class CodeSpeaks:
     choice: Choice
     reminded: set[str] = field(default_factory=set)
 
+    def __post_init__(self) -> None:
+        self.choice.resting = self._ruled_out(self.turn.question)
+
+    def _ruled_out(self, text: str) -> set[str]:
+        return self.turn.tools.rules_out(text) if self.turn.tools.rules_out else set()
+
     def after_calls(self, calls: list[Call]) -> str | None:
         self.choice.calls_only = True
         final = {tool.name for tool in self.choice.allowed if tool.final}
@@ -57,7 +63,7 @@ class CodeSpeaks:
         parts = [part for part in self.turn.left_out if part not in self.reminded]
         if parts and any(reply.calls for reply in self.turn.replies):
             self.reminded.add(parts[0])
-            self.choice.resting = {NO_TOOL.name}  # something was asked, so that is no way out
+            self.choice.resting = {NO_TOOL.name, *self._ruled_out(parts[0])}
             self.turn.ask_again(f'No call has dealt with "{parts[0]}".', "Make the call for that.")
             return None
         if any(call.outcome == "failed" for call in calls):

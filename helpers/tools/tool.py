@@ -144,6 +144,8 @@ class Toolset(list[Tool]):
     left_out: Callable[[str, list[Call]], list[str]] | None = None
     speaking: str = ""  # other instructions for when the model speaks, if it needs them
     reword: Callable[[str], str] = str  # the question as the model will read it
+    # The tools that cannot be the answer to a text. A forced call on Ollama leaves them out.
+    rules_out: Callable[[str], set[str]] | None = None
 
     def prompt(self, speaker: str) -> str:
         return (self.speaking if speaker == "model" else "") or self.instructions

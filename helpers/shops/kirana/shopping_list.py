@@ -1,4 +1,4 @@
-"""Cutting a customer's message into lines, only to notice a line that no call has dealt with.
+"""Cutting a customer's message into lines, to keep the model's calls to what was asked.
 
 Only a model's call makes a bill. At worst this reading costs a request, or a needless "Left out".
 """
@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
+from helpers.loop.choice import NO_TOOL
 from helpers.shops.shopfile import Item, Shelf, without_size
 from helpers.tools import Call
 from helpers.tools.words import HINDI_NUMBERS, numbers_in, words_in
@@ -107,3 +108,11 @@ def left_out(shelf: Shelf, question: str, calls: list[Call]) -> list[str]:
     spare = [c for c in calls if not any(line.counts and deals_with(c, line) for line in asking)]
     quantities = [[call.arguments.get("qty")] for call in spare]
     return [line.text for line in missed if line.items or line.counts not in quantities]
+
+
+def rules_out(shelf: Shelf, text: str) -> set[str]:
+    """A text that names a product is not small talk. One that only orders is not a look-up."""
+    asked = [line for part in left_out(shelf, text, []) for line in lines_of(shelf, part)]
+    if not asked:
+        return set()
+    return {NO_TOOL.name, *(["lookup_item"] if all(line.is_order for line in asked) else [])}

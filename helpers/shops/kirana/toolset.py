@@ -7,7 +7,7 @@ from pathlib import Path
 from helpers.paths import data_file
 from helpers.shops.kirana import wording
 from helpers.shops.kirana.shop import Kirana
-from helpers.shops.kirana.shopping_list import in_digits, left_out
+from helpers.shops.kirana.shopping_list import in_digits, left_out, rules_out
 from helpers.tools import Source, Tool, Toolset
 from helpers.tools.tool import parameters
 
@@ -80,4 +80,5 @@ def tools(
         summary=partial(wording.basket_total, shop),
         left_out=lambda question, calls: left_out(shop.shelf(), question, calls),
         reword=lambda question: in_digits(shop.shelf(), question),
+        rules_out=lambda text: rules_out(shop.shelf(), text),
     ).holding([lookup, bill, update] if writes else [lookup, bill])
