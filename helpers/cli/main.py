@@ -30,7 +30,14 @@ def parser() -> argparse.ArgumentParser:
     choice = model.add_mutually_exclusive_group()
     choice.add_argument("--stop", action="store_true", help="stop it now, to free its memory")
     choice.add_argument("--serve", metavar="HOST:PORT", help="run it for a class, until Ctrl+C")
+    serve = commands.add_parser("serve", help="serve the course model to your own programs")
+    serve.add_argument("--port", type=int, default=8642, help="default: %(default)s")
     commands.add_parser("doctor", help="check the set-up")
+    grade = commands.add_parser("grade", help="for instructors: mark a folder of hand-ins")
+    grade.add_argument("folder")
+    grade.add_argument("--out", metavar="FILE", help="a new CSV file; default: standard output")
+    site = commands.add_parser("site", help="for instructors: build the course as a web site")
+    site.add_argument("--out", metavar="FOLDER")
     record = commands.add_parser("record", help="for authors: record replies, refresh outputs")
     record.add_argument("notebooks", nargs="*", help="default: all of them")
     record.add_argument("--prune", action="store_true", help="delete recordings that nothing uses")
@@ -56,6 +63,18 @@ def dispatch(arguments: list[str]) -> int:
         from helpers.cli.doctor import doctor
 
         return doctor()
+    if options.command == "serve":
+        from helpers.cli.serve import serve
+
+        return serve(options.port)
+    if options.command == "grade":
+        from helpers.cli.grade import grade
+
+        return grade(options.folder, options.out)
+    if options.command == "site":
+        from helpers.cli.site import site
+
+        return site(options.out)
     from helpers.cli.record import record
 
     return record(options.notebooks, options.prune)
