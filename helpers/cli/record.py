@@ -13,8 +13,9 @@ from nbclient.exceptions import CellExecutionError
 from helpers.cli.starters import with_starters
 from helpers.cli.terminal import tell
 from helpers.course import pin
-from helpers.course.recordings import USED_LOG
+from helpers.course.recordings import NO_REPLY, USED_LOG
 from helpers.files import replace
+from helpers.models.settings import setting
 from helpers.paths import course_folder, data_file, scratch_settings
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -61,6 +62,10 @@ def record(names: list[str], prune: bool) -> int:
     if prune and names:
         tell("--prune must see every notebook to know what is unused, so name none.")
         return 2
+    model = setting("LLM_MODEL")
+    if model and not names:
+        tell(f"Name the notebooks to record with {model}, or unset LLM_MODEL for the course's own.")
+        return 2
     if missing := [path for path in paths if not path.is_file() or path.suffix != ".ipynb"]:
         tell(f"There is no notebook at {missing[0]}")
         return 2
@@ -69,14 +74,19 @@ def record(names: list[str], prune: bool) -> int:
     except ValueError as error:
         tell(str(error))
         return 2
+    reach = {k: v for k, v in os.environ.items() if k.startswith("LLM_")} if model else {}
     with TemporaryDirectory() as scratch:
         log = Path(scratch) / "used.txt"
         log.touch()
         for path in paths:
-            tell(f"Recording {path.name}")
+            tell(f"Recording {path.name} with {model or pin.NAME}")
             try:
-                execute(path, LLM_MODE="record", **{USED_LOG: str(log)})
-                save(execute(path, LLM_MODE="recorded"), path)
+                execute(path, **reach | {"LLM_MODE": "record", USED_LOG: str(log)})
+                for line in log.read_text(encoding="utf-8").splitlines():
+                    if line.startswith(NO_REPLY):
+                        tell(f"{path.name} is unchanged: {line.removeprefix(NO_REPLY)}")
+                        return 1
+                save(execute(path, LLM_MODE="recorded", LLM_MODEL=model or ""), path)
             except CellExecutionError as error:
                 tell(f"{path.name} is unchanged: a cell raised {error.ename}: {error.evalue}")
                 return 1

@@ -2,8 +2,17 @@
 
 from typing import Any
 
-from helpers.course import pin, recordings, server
-from helpers.models import Connection, ModelError, settings
+from helpers.course import pin, recorder, recordings, server
+from helpers.models import Connection, Json, ModelError, settings
+
+# How a course model is asked, this release's or an earlier one's.
+STEADY: Json = {
+    "api": "openai",
+    "options": {"temperature": 0},
+    "force_by_schema": False,
+    "budget": pin.BUDGET,
+    "lacks": ["strict"],
+}
 
 
 def connect(
@@ -33,19 +42,28 @@ def connect(
             return settings.connect(
                 model, base_url=base_url, api_key=api_key, api=api, timeout=timeout, **options
             )
-    name = recordings.name_for(model) if model else pin.NAME
-    if name != pin.NAME and _mode(mode) != "recorded":
-        raise ModelError(f"{name} only has recordings. Set LLM_MODE to recorded.")
     settings.keep_loopback_direct()
+    wait = settings.seconds_to_wait(timeout, 600)
+    if not model or model in (pin.NAME, pin.REPOSITORY):
+        name, url, made = pin.NAME, server.start(_mode(mode)), {**STEADY, "force_by_schema": True}
+    elif recordings.being_made() and model == settings.setting("LLM_MODEL"):
+        real = settings.connect(model, base_url=base_url, api_key=api_key, timeout=timeout)
+        name, url, made = model, recorder.start(real), recorder.identity_of(real)
+    elif _mode(mode) == "recorded":
+        name, url = recordings.name_for(model), server.start("recorded")
+        identity = recordings.identities(name)[name][0]
+        made = STEADY if "repository" in identity else identity
+    else:
+        raise ModelError(f"To record {model}, name it in LLM_MODEL. To replay it, set LLM_MODE.")
     return Connection(
         name,
-        server.start(_mode(mode)) + "/v1",
-        settings.wire_format(api, "openai"),
-        options={"temperature": 0, **options},
-        timeout=settings.seconds_to_wait(timeout, 600),
-        force_by_schema=name == pin.NAME,
-        budget=pin.BUDGET,
-        lacks=frozenset({"strict"}),
+        url + "/v1",
+        settings.wire_format(api, made["api"]),
+        options=made["options"] | options,
+        timeout=wait,
+        force_by_schema=made["force_by_schema"],
+        budget=made.get("budget", {}),
+        lacks=frozenset(made.get("lacks", ())),
     )
 
 

@@ -17,6 +17,7 @@ FORMAT = 1
 IDS = ("tool_call_id", "call_id", "tool_use_id", "id")
 SCHEMA_FIELDS = ("format", "response_format", "text")  # each format's schema for the reply
 USED_LOG = "KIRANA_LAB_USED_LOG"  # names a file in which `record` collects what was replayed
+NO_REPLY = "!"  # starts a line of that file which says why a request got no reply
 
 
 def being_made() -> bool:
@@ -100,24 +101,26 @@ def load(name: str) -> Json | None:
                 raise ModelError(
                     f"The recording {name} is damaged. Restore or delete it."
                 ) from None
-            _note_use(name)
+            note(name)
             return recording
     return None
 
 
-def save(name: str, path: str, request: Json, status: int, response: Any) -> None:
+def save(
+    name: str, path: str, request: Json, status: int, response: Any, identity: Json = pin.IDENTITY
+) -> None:
     """`response` is the runtime's JSON body, or for a stream the list of its lines."""
     exchange = {"path": path, "request": request, "status": status, "response": response}
-    text = json.dumps({"format": FORMAT, "model": pin.IDENTITY, **exchange}, indent=1)
+    text = json.dumps({"format": FORMAT, "model": identity, **exchange}, indent=1)
     folder = data_file("recordings")
     folder.mkdir(exist_ok=True)
     with NamedTemporaryFile(dir=folder, suffix=".tmp", delete=False) as file:
         file.write(text.encode() + b"\n")
     Path(file.name).replace(folder / name).chmod(0o644)
-    _note_use(name)
+    note(name)
 
 
-def _note_use(name: str) -> None:
+def note(line: str) -> None:
     if log := os.environ.get(USED_LOG):
         with open(log, "a", encoding="utf-8") as file:
-            file.write(name + "\n")
+            file.write(" ".join(line.split()) + "\n")

@@ -75,18 +75,26 @@ class Handler(BaseHTTPRequestHandler):
             if not 0 <= size <= MAX_REPLY_BYTES:
                 return self.refuse(413, "The request is over 2 MB.")
             request = json.loads(self.rfile.read(size))
-            name = recordings.file_name(self.path, request)
+            recordings.file_name(self.path, request)
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             return self.refuse(400, 'Send a JSON object with "model" and a list of "messages".')
+        try:
+            self.answer(request)
+        except ModelError as error:
+            recordings.note(f"{recordings.NO_REPLY}{error}")
+            self.refuse(424, str(error))
+
+    def answer(self, request: Json) -> None:
         if request.get("model") != pin.NAME:
             return self.replay_another(request)
-        try:
-            if self.mode != "live" and (recording := recordings.load(name)):
-                self.send(recording["status"], "recorded", recording["response"])
-            else:
-                self.ask_runtime(name, request)
-        except ModelError as error:
-            self.refuse(424, str(error))
+        name = recordings.file_name(self.path, request)
+        if self.mode == "live" or not self.replay(name):
+            self.ask_runtime(name, request)
+
+    def replay(self, name: str) -> bool:
+        if recording := recordings.load(name):
+            self.send(recording["status"], "recorded", recording["response"])
+        return recording is not None
 
     def replay_another(self, request: Json) -> None:
         """Another model's recordings are replayed, but no other model ever answers for it."""
@@ -94,13 +102,9 @@ class Handler(BaseHTTPRequestHandler):
         identities = recordings.identities(model).get(model) if self.mode == "recorded" else None
         if not identities:
             return self.refuse(404, f'The only model on the course server is "{pin.NAME}".')
-        try:
-            for identity in identities:
-                if recording := recordings.load(recordings.file_name(self.path, request, identity)):
-                    return self.send(recording["status"], "recorded", recording["response"])
+        names = (recordings.file_name(self.path, request, identity) for identity in identities)
+        if not any(map(self.replay, names)):
             raise ModelError(f"{model} has no recording of this request.")
-        except ModelError as error:
-            self.refuse(424, str(error))
 
     def ask_runtime(self, name: str, request: Json) -> None:
         from helpers.course import runtime  # not needed until something is live

@@ -68,6 +68,12 @@ class Connection:
         azure = {"api-key": Secret(self.api_key)} if "api-version=" in self.query else {}
         return {"Authorization": Secret(f"Bearer {self.api_key}"), **azure}
 
+    def headers_for(self, api: str) -> dict[str, str]:
+        if api != "anthropic":
+            return self.headers
+        key = {"x-api-key": Secret(self.api_key)} if self.api_key else {}
+        return {"anthropic-version": "2023-06-01", **key}
+
     @cached_property
     def transport(self) -> Transport:
         return Transport(self.base_url, self.api_key, self.timeout)
@@ -95,17 +101,14 @@ class Connection:
         read: Callable[[requests.Response], Reply],
     ) -> Reply:
         """Try the strongest request, then weaker ones. The loop enforces what the server won't."""
-        headers = self.headers
-        if self.api == "anthropic":
-            key = {"x-api-key": self.api_key} if self.api_key else {}
-            headers = {"anthropic-version": "2023-06-01", **key}
+        url, headers = self.url_for(self.api), self.headers_for(self.api)
         sent: list[Json] = []
         for lacks in _ever_weaker(self.lacks, choice):
             if (body := self.request(messages, tools, choice, lacks) | more) in sent:
                 continue
             sent.append(body)
             try:
-                with self.transport.post(self.url_for(self.api), headers, body) as response:
+                with self.transport.post(url, headers, body) as response:
                     reply = read(response)
             except Refused as refusal:
                 if refusal.cause != "request":

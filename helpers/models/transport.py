@@ -24,9 +24,10 @@ RETRIES, LONGEST_WAIT = 2, 10
 class Refused(ModelError):
     """The server answered, with an error."""
 
-    def __init__(self, failure: Failure, key: str) -> None:
+    def __init__(self, failure: Failure, key: str, body: Any = None) -> None:
         super().__init__(failure.message(key))
         self.cause, self.wait = failure.cause, failure.wait
+        self.status, self.body = failure.status, body
 
 
 @dataclass
@@ -96,7 +97,7 @@ class Transport:
             return body
         if said and SOURCE_HEADER in response.headers and status == 424:
             raise ModelError(said)  # such a server's own advice, whole as it is
-        raise Refused(failure_of(status, response.headers, body), self.key)
+        raise Refused(failure_of(status, response.headers, body), self.key, body)
 
     def without_key(self, data: bytes) -> bytes:
         """A short key may be an ordinary word, so it is hidden in errors but not in replies."""
