@@ -1,15 +1,10 @@
-"""Cutting a customer's message into lines, to keep the model's calls to what was asked.
-
-Only a model's call makes a bill. At worst this reading costs a request, or a needless "Left out".
-"""
+"""Cutting a customer's message into lines, each with its counts and the items it could mean."""
 
 import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from helpers.loop.choice import NO_TOOL
 from helpers.shops.shopfile import Item, Shelf, without_size
-from helpers.tools import Call
 from helpers.tools.words import HINDI_NUMBERS, numbers_in, words_in
 
 EITHER = r"\b(?:or|ya|vs|than)\b"
@@ -41,11 +36,13 @@ def lines_of(shelf: Shelf, message: str) -> list[Line]:
         count_comes_last = len(words) - 1 in cuts  # "butter 2 bread 1"
         cuts = [n + 1 for n in cuts[:-1]] if count_comes_last else cuts[1:]
         pieces = [words[a:b] for a, b in zip([0, *cuts], [*cuts, len(words)], strict=True)]
-        lines += [_line(shelf, " ".join(each) if cuts else part.strip()) for each in pieces if each]
+        lines += [
+            read_line(shelf, " ".join(each) if cuts else part.strip()) for each in pieces if each
+        ]
     return lines
 
 
-def _line(shelf: Shelf, text: str) -> Line:
+def read_line(shelf: Shelf, text: str) -> Line:
     words = re.sub(PACKING, " ", without_size(text)).split()
     counted = [n for n in range(len(words)) if _counts(shelf, words, n)]
     counts = numbers_in(" ".join(words[n] for n in counted))
@@ -76,43 +73,3 @@ def in_digits(shelf: Shelf, message: str) -> str:
         return str(number) if number and _is_goods(shelf, found[2]) else found[1]
 
     return re.sub(r"(?<!\S)(\S+)(?= +(\S+))", digits, message)
-
-
-def left_out(shelf: Shelf, question: str, calls: list[Call]) -> list[str]:
-    """The lines that ask for something, and that no call is about."""
-    calls = [c for c in calls if isinstance(c.arguments, dict) and "item" in c.arguments]
-    calls = [c for c in calls if not c.repeat and (c.fact or not c.to_correct)]
-    is_basket = any(call.name == "bill_total" for call in calls)
-    lines = lines_of(shelf, in_digits(shelf, question))
-
-    def asks(line: Line) -> bool:
-        if not line.items:  # "3 shampoo" belongs to a basket, though the shop has none
-            return is_basket and bool(line.counts) and 0 < len(line.words) <= 2
-        words = [word for word in line.words if len(word) > 2]
-        mostly_a_name = 2 * sum(map(shelf.has_word, words)) > len(words)
-        return bool(line.counts or mostly_a_name or re.search(EITHER, question, re.IGNORECASE))
-
-    def deals_with(call: Call, line: Line) -> bool:
-        item = str(call.arguments["item"])
-        meant = set(matches(shelf, item)) or _line(shelf, item).items
-        if not (meant & line.items or set(words_in(item)) <= set(words_in(line.text))):
-            return False
-        needs_a_bill = call.outcome == "ran" and (line.is_order or (is_basket and line.counts))
-        return not needs_a_bill or call.writes or call.arguments.get("qty") in line.counts
-
-    if not calls:
-        return [line.text for line in lines if len(line.items) == 1 or asks(line)]
-    asking = [line for line in lines if (asks(line) if lines[1:] else line.is_order)]
-    missed = [line for line in asking if not any(deals_with(call, line) for call in calls)]
-    # In "4 of those", only the quantity ties a call to its line.
-    spare = [c for c in calls if not any(line.counts and deals_with(c, line) for line in asking)]
-    quantities = [[call.arguments.get("qty")] for call in spare]
-    return [line.text for line in missed if line.items or line.counts not in quantities]
-
-
-def rules_out(shelf: Shelf, text: str) -> set[str]:
-    """A text that names a product is not small talk. One that only orders is not a look-up."""
-    asked = [line for part in left_out(shelf, text, []) for line in lines_of(shelf, part)]
-    if not asked:
-        return set()
-    return {NO_TOOL.name, *(["lookup_item"] if all(line.is_order for line in asked) else [])}

@@ -7,7 +7,8 @@ from pathlib import Path
 from helpers.paths import data_file
 from helpers.shops.kirana import wording
 from helpers.shops.kirana.shop import Kirana
-from helpers.shops.kirana.shopping_list import in_digits, left_out, rules_out
+from helpers.shops.kirana.shopping_list import in_digits
+from helpers.shops.kirana.unanswered import left_out, rules_out
 from helpers.tools import Source, Tool, Toolset
 from helpers.tools.tool import parameters
 
