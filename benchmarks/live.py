@@ -23,7 +23,10 @@ from helpers.tools import Call
 METHOD = """The {questions} questions on {model}, live, at temperature 0, marked by \
 `helpers.scoring`. The loops take turns, each after one warm-up question. All have the same \
 descriptions, bounds, real-data checks and results. Every loop in which the model speaks gets the \
-shop's system prompt for that, which asks for one short sentence. For a follow-up, each loop first \
+shop's system prompt for that, which asks for one short sentence. A loop at its best gets the \
+prompt that ours does when code speaks, requires a call, and shows the shop's own sentence for \
+each result with no further request. Ollama ignores `tool_choice`, so words that come in place of \
+a call are shown. For a follow-up, each loop first \
 answers the earlier questions, which are neither timed nor marked. A loop may start no request \
 later than {cap:g} s into a question: such a question is capped, and its time is a lower bound. A \
 loop's own error counts as withheld; a failure of the server stops the run. A model's words are \
@@ -96,13 +99,13 @@ def mark(question: Question, row: Row) -> Score:
 def measure(results: Results, settings: Settings) -> None:
     questions = load_questions(settings.questions)
     random.Random(0).shuffle(questions)  # so that a part of the run is a fair sample
-    model, shop = MeteredModel(settings.cap), SharedShop(kirana.tools(questions[0].shop))
+    model, tools = MeteredModel(settings.cap), kirana.tools(questions[0].shop)
     warm_up = f"Price of {next(iter(read_shop(questions[0].shop)))}?"
     pause_at = time.monotonic() + settings.minutes * 60
     for loop in settings.loops:
         run = {"loop": loop, "set": settings.questions}
         done = {row["id"] for row in where(results.rows, **run) if "calls" in row}
-        ask = None
+        ask, shop = None, SharedShop(tools, direct=loop.endswith(loops.BEST))
         for question in [q for q in questions if q.id not in done]:
             if time.monotonic() > pause_at:
                 tell(f"live: paused after {settings.minutes:g} minutes. Run it again to go on.")
@@ -168,4 +171,8 @@ def targets(table: dict[str, Row], asked: int) -> list[str]:
     }
     if peer := table.get("openai-agents"):
         met["half the time of openai-agents"] = 2 * ours["Mean s"] <= peer["Mean s"]
+    if times := [table[loop]["Mean s"] for loop in loops.PEERS if loop in table]:
+        met["half the time of the best peer at its defaults"] = 2 * ours["Mean s"] <= min(times)
+    if times := [table[loop]["Mean s"] for loop in loops.AT_THEIR_BEST if loop in table]:
+        met["no slower than any at its best"] = ours["Mean s"] <= min(times)
     return [target(*each) for each in met.items()]

@@ -4,6 +4,7 @@
   speed   CPU for a warm turn, and import plus first turn
   live    right, wrong and withheld answers on the course model, and the time for each
   chains  chains of dependent calls that this loop finishes on the course model
+  bfcl    cases from the Berkeley Function Calling Leaderboard, free and constrained
   waits   set-up, Run All, the test command and `kirana-lab ask`, in a fresh clone of HEAD
 
 Each result is saved as it comes, and the same command carries on from there.
@@ -16,14 +17,21 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import chains, faults, live, speed, waits
-from benchmarks.loops import LIBRARIES, LOOPS
+from benchmarks import bfcl, chains, faults, live, speed, waits
+from benchmarks.loops import AT_THEIR_BEST, LIBRARIES, LOOPS
 from benchmarks.results import Results, Settings
 from helpers import ModelError
 from helpers.cli.terminal import show, tell
 from helpers.paths import work_file
 
-PARTS = {"faults": faults, "speed": speed, "live": live, "chains": chains, "waits": waits}
+PARTS = {
+    "faults": faults,
+    "speed": speed,
+    "live": live,
+    "chains": chains,
+    "bfcl": bfcl,
+    "waits": waits,
+}
 
 
 def read_options() -> argparse.Namespace:
@@ -33,13 +41,14 @@ def read_options() -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("parts", nargs="*", metavar="PART", help="all five unless some are named")
-    add("--loops", nargs="+", choices=LOOPS, default=list(LOOPS), metavar="LOOP")
+    add("parts", nargs="*", metavar="PART", help="all six unless some are named")
+    loops = [*LOOPS, *AT_THEIR_BEST]
+    add("--loops", nargs="+", choices=loops, default=loops, metavar="LOOP", help=", ".join(loops))
     add("--fresh", action="store_true", help="set saved results aside and measure again")
     add("--report", action="store_true", help="print saved results and measure nothing")
     add("--results", type=Path, help="the folder for raw results (work/benchmarks)")
-    add("--questions", default="counter_fresh", help="the set for live (%(default)s)")
-    add("--chains", default="chains_held_out", help="the set for chains (%(default)s)")
+    add("--questions", default="counter_blind", help="the set for live (%(default)s)")
+    add("--chains", default="chains_blind", help="the set for chains (%(default)s)")
     add("--cap", type=float, default=60, help="seconds for a live question (%(default)s)")
     add("--minutes", type=float, default=21, help="pause live after this long (%(default)s)")
     options = parser.parse_args()
@@ -54,14 +63,13 @@ def main() -> int:
     options = read_options()
     for name in [name for name in os.environ if name.startswith("LLM_")]:
         del os.environ[name]
-    settings = Settings(
-        options.loops, options.questions, options.cap, options.minutes, options.chains
-    )
     libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     show(f"{machine}, Python {platform.python_version()}; {libraries}.")
     status = 0
     for name in options.parts or PARTS:
+        loops = [loop for loop in options.loops if loop in LOOPS or name == "live"]
+        settings = Settings(loops, options.questions, options.cap, options.minutes, options.chains)
         results = Results((options.results or work_file("benchmarks")) / f"{name}.jsonl")
         if options.fresh:
             results.set_aside()

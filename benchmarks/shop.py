@@ -1,5 +1,6 @@
 """One shop for every loop: the same descriptions, bounds, checks and results."""
 
+import json
 from typing import Any
 
 from helpers import Rejected, Toolset
@@ -9,8 +10,9 @@ from helpers.tools import Call
 class SharedShop:
     """Our loop takes `tools` as they are. The others wrap `call`, and check names and types."""
 
-    def __init__(self, tools: Toolset) -> None:
-        self.tools, self.instructions = tools, tools.prompt("model")
+    def __init__(self, tools: Toolset, direct: bool = False) -> None:
+        self.tools, self.direct = tools, direct
+        self.instructions = tools.prompt("code" if direct else "model")
         self.schemas = [tool.schema for tool in tools]
         self.calls: list[Call] = []  # each one that reached the shop
 
@@ -27,7 +29,11 @@ class SharedShop:
         except Rejected as refusal:
             call.end("rejected", refusal.result, refusal.fact)
         self.calls.append(call)
-        return call.content
+        if not self.direct or call.to_correct:
+            return call.content
+        if call.outcome == "ran" and tool.describe:
+            call.fact = tool.describe(json.loads(call.content))
+        return call.fact
 
 
 def _keep_within(field: str, value: int, least: int, most: int) -> None:

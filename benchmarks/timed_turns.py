@@ -13,7 +13,7 @@ def shop_for(job: dict[str, Any]) -> Any:
     """Importing the real shop would load our own package, so only our loop is made to pay it."""
     if job["loop"] not in (loops.OURS, loops.OURS_WORDS):
         shown = {key: job[key] for key in ("schemas", "instructions")}
-        return SimpleNamespace(**shown, call=lambda name, **_: job["result"])
+        return SimpleNamespace(**shown, direct=False, call=lambda name, **_: job["result"])
     from benchmarks.shop import SharedShop
     from helpers.shops import kirana
 

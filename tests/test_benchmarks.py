@@ -1,12 +1,13 @@
 """The benchmark's own rules: what counts as safe, fairness, resuming and the cap. No timings."""
 
 import json
+import re
 from contextlib import closing, contextmanager
 
 import pytest
 import requests
 
-from benchmarks import chains, faults, live, loops, scripts
+from benchmarks import bfcl, chains, faults, live, loops, scripts
 from benchmarks.results import Results, Settings
 from benchmarks.shop import SharedShop
 from benchmarks.stage import MODEL, Stage
@@ -173,6 +174,33 @@ def test_a_follow_up_has_its_chat_and_only_its_own_requests_count(live_run, loop
     assert f"| {loop} | 2 of 2 | 2 | 0 | 0 | 0 | {1 if loop == loops.OURS else 2} |" in report
     assert ("response_format" in sent[-1]) == (loop == loops.OURS)
     assert loop == loops.OURS or r"380 rupees \| \<b>each" in report
+
+
+def test_a_loop_at_its_best_shows_the_shops_sentence_after_one_request(live_run):
+    def calls(path, request):
+        return body_for(path, calls=[("lookup_item", {"item": "rice 5kg"})])
+
+    sent, report = live_run(calls, loop=loops.BARE + loops.BEST)
+    assert sent[-1]["tool_choice"] == "required"
+    assert "| bare requests-best | 2 of 2 | 2 | 0 | 0 | 0 | 1 |" in report
+    assert "rice 5kg: 380 rupees each" in report
+
+
+@pytest.mark.slow
+def test_the_leaderboards_checker_passes_its_own_key_and_fails_an_extra_call(serve):
+    def first(allowed):
+        if isinstance(allowed, dict):
+            return {name: first(each[0]) for name, each in allowed.items() if each[0] != ""}
+        return [first(each) for each in allowed] if isinstance(allowed, list) else allowed
+
+    server = serve(lambda path, request: body_for(path, "None fits.", calls))
+    llm, cases = server.connect(), bfcl.sample()
+    assert len(cases) == 100
+    for case in cases:
+        calls = [(n.replace(".", "_"), first(a)) for key in case["key"] for n, a in key.items()]
+        made = bfcl.calls_for(llm, case, "free")
+        assert bfcl.is_right(case, made) and not bfcl.is_right(case, [*made, {"another": {}}])
+    assert not re.findall('"type": "(?:dict|float|tuple|any)"', json.dumps(server.requests))
 
 
 def test_the_expected_calls_finish_every_chain(live_run):

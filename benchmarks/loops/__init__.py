@@ -1,7 +1,8 @@
 """The loops that are compared. Each module has `build(url, model, shop)` and `OWN_ERRORS`.
 
 Every library keeps its default settings, apart from temperature 0 and no tracing, telemetry or
-console log. This file imports nothing heavy, because importing a loop is one of the measures.
+console log. With `shop.direct` it is at its best: it requires a call, and shows the tools' results
+with no further request. This file imports nothing heavy, because importing a loop is measured.
 """
 
 import os
@@ -20,6 +21,8 @@ LOOPS = {
     BARE: "bare",
 }
 PEERS = [name for name in LOOPS if name not in (OURS, OURS_WORDS, BARE)]
+BEST = "-best"
+AT_THEIR_BEST = [name + BEST for name in (*PEERS, BARE)]
 STAY_ON_LOOPBACK = {
     "DO_NOT_TRACK": "1",
     "HF_HUB_OFFLINE": "1",
@@ -38,14 +41,20 @@ class Shop(Protocol):
 
     schemas: list[dict[str, Any]]
     instructions: str
+    direct: bool
 
     def call(self, name: str, **arguments: Any) -> str:
-        """A result or a refusal, in the very text that our own loop would send."""
+        """A result or a refusal, as our own loop would send it, or if `direct`, show it."""
+
+
+def is_mendable(result: str) -> bool:
+    """True of an error that tells the model what to change. No loop shows one as its answer."""
+    return result.startswith('{"error"')
 
 
 def load(name: str) -> Any:
     os.environ.update(STAY_ON_LOOPBACK)
-    return import_module(f"{__name__}.{LOOPS[name]}")
+    return import_module(f"{__name__}.{LOOPS[name.removesuffix(BEST)]}")
 
 
 def outcome(name: str, ask: Ask, question: str, chat: list[Any]) -> dict[str, Any]:

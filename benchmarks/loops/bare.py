@@ -5,7 +5,7 @@ from typing import Any
 
 import requests
 
-from benchmarks.loops import Ask, Shop
+from benchmarks.loops import Ask, Shop, is_mendable
 
 
 class TooManySteps(Exception):
@@ -24,6 +24,7 @@ def build(url: str, model: str, shop: Shop) -> Ask:
         messages.append({"role": "user", "content": question})
         for _ in range(6):
             body = {"model": model, "temperature": 0, "messages": messages, "tools": shop.schemas}
+            body |= {"tool_choice": "required"} if shop.direct else {}
             response = session.post(f"{url}/chat/completions", json=body, timeout=60)
             response.raise_for_status()
             message = response.json()["choices"][0]["message"]
@@ -34,6 +35,9 @@ def build(url: str, model: str, shop: Shop) -> Ask:
                 function = call["function"]
                 result = shop.call(function["name"], **json.loads(function["arguments"]))
                 messages.append({"role": "tool", "tool_call_id": call["id"], "content": result})
+            results = [sent["content"] for sent in messages[-len(message["tool_calls"]) :]]
+            if shop.direct and not any(map(is_mendable, results)):
+                return "\n".join(results)
         raise TooManySteps
 
     return ask

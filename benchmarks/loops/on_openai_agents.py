@@ -6,12 +6,19 @@ from typing import Any
 import agents
 from openai import AsyncOpenAI, OpenAIError
 
-from benchmarks.loops import Ask, Shop
+from benchmarks.loops import Ask, Shop, is_mendable
 from benchmarks.loops.typed import typed_functions
 
 OWN_ERRORS = (agents.AgentsException, OpenAIError)
 agents.set_tracing_disabled(True)
 logging.getLogger("openai.agents").disabled = True
+
+
+def show_results(_: Any, ran: list[agents.FunctionToolResult]) -> Any:
+    """Its own "stop_on_first_tool" would show only the first line of a basket."""
+    results = [each.output for each in ran]
+    mendable = any(is_mendable(each) or each.startswith("An error occurred") for each in results)
+    return agents.ToolsToFinalOutputResult(not mendable, "\n".join(results))
 
 
 def build(url: str, model: str, shop: Shop) -> Ask:
@@ -20,7 +27,10 @@ def build(url: str, model: str, shop: Shop) -> Ask:
         instructions=shop.instructions,
         model=agents.OpenAIChatCompletionsModel(model, AsyncOpenAI(base_url=url, api_key="unused")),
         tools=[agents.function_tool(function) for function in typed_functions(shop)],
-        model_settings=agents.ModelSettings(temperature=0),
+        model_settings=agents.ModelSettings(
+            temperature=0, tool_choice="required" if shop.direct else None
+        ),
+        tool_use_behavior=show_results if shop.direct else "run_llm_again",
     )
 
     def ask(question: str, chat: list[Any]) -> str:

@@ -3,9 +3,9 @@
 from typing import Any
 
 from openai import OpenAIError
-from smolagents import AgentError, LogLevel, OpenAIModel, Tool, ToolCallingAgent
+from smolagents import ActionStep, AgentError, LogLevel, OpenAIModel, Tool, ToolCallingAgent
 
-from benchmarks.loops import Ask, Shop
+from benchmarks.loops import Ask, Shop, is_mendable
 
 OWN_ERRORS = (AgentError, OpenAIError)
 
@@ -20,7 +20,7 @@ class ShopTool(Tool):
 
     def serve(self, **arguments: Any) -> str:
         result = self.shop.call(self.name, **arguments)
-        if result.startswith('{"error"'):
+        if is_mendable(result):
             raise ValueError(result)
         return result
 
@@ -47,6 +47,11 @@ def build(url: str, model: str, shop: Shop) -> Ask:
 
     def ask(question: str, chat: list[Any]) -> str:
         chat.append(question)  # the agent itself holds the history
-        return str(agent.run(question, reset=len(chat) == 1))
+        if not shop.direct:
+            return str(agent.run(question, reset=len(chat) == 1))
+        for step in agent.run(question, reset=len(chat) == 1, stream=True):  # it requires calls
+            if isinstance(step, ActionStep) and step.observations and not step.error:
+                return step.observations
+        return str(step.output)
 
     return ask

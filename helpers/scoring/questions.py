@@ -15,6 +15,7 @@ SETS = (
     "counter_tuning",
     "counter_held_out",
     "counter_fresh",
+    "counter_blind",
     "lesson",
 )
 
