@@ -1,4 +1,7 @@
 import json
+import re
+import subprocess
+import sys
 
 import nbformat
 import pytest
@@ -9,7 +12,7 @@ from helpers.cli import record
 from helpers.cli.own_copy import put
 from helpers.course import pin
 from helpers.models.streaming import Streaming
-from helpers.paths import work_file
+from helpers.paths import SHIPPED, work_file
 from tests.scripted_server import body_for
 
 
@@ -129,3 +132,19 @@ def test_a_notebook_is_saved_only_once_the_named_model_has_answered(
     name_the_tutor(serve(tutor), monkeypatch)
     assert record.record([str(notebook)], prune=False) == 0
     assert nbformat.read(notebook, 4).cells[0].outputs[0].text == "On Friday. tutor, recorded\n"
+
+
+@pytest.mark.slow
+def test_the_own_domain_page_leads_to_a_lesson_that_passes_nbval(course, serve, monkeypatch):
+    page = (SHIPPED / "docs/own-domain.md").read_text(encoding="utf-8")
+    page = page.replace("llm = connect()", 'llm = connect("tutor", mode="recorded")')
+    cells = [new_code_cell(code) for code in re.findall(r"(?s)```python\n(.*?)```", page)]
+    nbformat.write(new_notebook(cells=cells), course / "notebooks/depot.ipynb")
+    fare = ("fare", {"town": "Pune", "seats": 3})
+    with monkeypatch.context() as recording:
+        name_the_tutor(serve(lambda path, request: body_for(path, calls=[fare])), recording)
+        assert record.record(["notebooks/depot.ipynb"], prune=False) == 0
+    assert "3 seats to Pune: 1260 rupees." in str(nbformat.read("notebooks/depot.ipynb", 4))
+    monkeypatch.delenv("LLM_MODE")
+    command = re.search(r"python (-m pytest .*)", page)[1].split()
+    assert subprocess.run([sys.executable, *command], capture_output=True).returncode == 0
