@@ -14,7 +14,7 @@ from helpers.paths import SHIPPED
 
 NOTEBOOKS = {path: nbformat.read(path, as_version=4) for path in all_notebooks()}
 LESSONS = [p for p in NOTEBOOKS if p.parent.name == "notebooks" and p.name[0].isdigit()]
-PAGES = [*SHIPPED.glob("*.md"), *SHIPPED.glob("docs/*.md")]
+PAGES = [*SHIPPED.glob("*.md"), *SHIPPED.glob("docs/*.md"), *SHIPPED.glob("examples/*.md")]
 
 
 def each(paths):
@@ -31,8 +31,8 @@ def prose(path):
     return "\n\n".join(cell.source for cell in cells(path, "markdown"))
 
 
-def test_the_course_has_its_fifteen_lessons():
-    assert [int(path.name[:2]) for path in LESSONS] == list(range(15))
+def test_the_course_has_its_twenty_lessons():
+    assert [int(path.name[:2]) for path in LESSONS] == list(range(20))
 
 
 @each(NOTEBOOKS)
