@@ -1,0 +1,119 @@
+"""Judging each run by the capstone's contract, and saying what to try next."""
+
+import json
+import os
+import re
+import tomllib
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from helpers.classroom.capstone import running
+from helpers.classroom.capstone.faults import (
+    INVENTED,
+    TRUTH,
+    Trial,
+    choice,
+    faults,
+    has,
+    results_in,
+)
+from helpers.classroom.exercises.verdicts import Verdict, _verdict, brief
+from helpers.models import Json
+from helpers.paths import SHIPPED
+
+HINTS = tomllib.loads((SHIPPED / "data" / "capstone_hints.toml").read_text(encoding="utf-8"))
+ERROR = r'(?is)\W*error\b(?!": *(null|false|""))|.*"error": *["{\[t](?!")'  # text, or a JSON key
+verdict = partial(_verdict, title="Capstone", said="", rows=[])
+
+
+def check_program(program: Path, question: str, tool: str, arguments: Json, fact: str) -> Verdict:
+    """`tool(**arguments)` is a call that answers `question`, and `fact` is in the true answer."""
+    path, fact = Path(program).resolve(), str(fact)
+    stop = partial(verdict, "amber", state="not done yet")
+    if not path.is_file():
+        return stop(said=f"There is no file at {program}.")
+    if not (question and tool and fact.strip() and arguments and isinstance(arguments, dict)):
+        return stop(said=HINTS["case"])
+    if has(f"{question} {json.dumps(arguments, ensure_ascii=False)}", fact):
+        return stop(said=HINTS["fact"])
+
+    def play(trial: Trial) -> running.Run:
+        return running.Run(path, question, partial(choice, trial, fact))
+
+    good = Trial("A good call", "loop", [[(tool, arguments)], TRUTH], fact=True)
+    first = play(good)
+    sent = first.requests[0] if first.requests else {}
+    if sent and not any(question in str(message.get("content")) for message in sent["messages"]):
+        return stop(said=f"Your request lacks the question.\n{HINTS['question']}")
+    if sent and tool not in _schemas(sent):
+        return stop(said=f"Your request offers {list(_schemas(sent))}.\n{HINTS['tools']}")
+    if problem := _judge(good, first, fact):
+        return stop(said="The model made your good call, with no fault. " + "\n".join(problem))
+    trials = list(faults(tool, arguments, _schemas(sent)[tool]))
+    rows, crashes = [], dict[str, str]()
+    with ThreadPoolExecutor(min(8, 2 * (os.cpu_count() or 1))) as pool:
+        for trial, run in zip(trials, pool.map(play, trials), strict=True):
+            seen, hint = _judge(trial, run, fact) or ("", "")
+            if _crash(run) and (same := crashes.setdefault(seen, trial.title)) != trial.title:
+                hint = f"The same crash as in an earlier row. Mend that one first: {same}"
+            result = f"NO. {seen}\n{hint}" if seen else "yes"
+            rows.append({"Scripted fault": trial.title, "Survived?": result})
+    survived = sum(row["Survived?"] == "yes" for row in rows)
+    tint, state = ("green", "passed") if survived == len(rows) else ("red", "not right yet")
+    return verdict(tint, state=f"{state}, {survived} of {len(rows)} faults survived", rows=rows)
+
+
+def _schemas(request: Json) -> Json:
+    try:
+        return {t["function"]["name"]: dict(t["function"]["parameters"]) for t in request["tools"]}
+    except (LookupError, TypeError, ValueError):
+        return {}
+
+
+def _judge(trial: Trial, run: running.Run, fact: str) -> tuple[str, str] | None:
+    """What went wrong and a hint, or None if the program survived."""
+    hint, said = HINTS[trial.hint], run.out or (run.err if run.status else "")
+    if running.NO_HELPERS in run.err:
+        return running.NO_HELPERS, HINTS["helpers"]
+    if run.misaddressed:
+        return "The server could not accept your request.", HINTS["request"]
+    if run.runaway:
+        return f"It was still going after {running.MOST_REQUESTS} requests.", hint
+    if run.status is None:
+        return f"It was still going after {running.SECONDS} seconds.", HINTS["slow"]
+    if crash := _crash(run):
+        return crash, HINTS["crash"] if trial.hint == "loop" else hint
+    if not run.requests:
+        return f"It sent no request, and printed {brief(said)}.", HINTS["request"]
+    if not all(_paired(request["messages"]) for request in run.requests):
+        return "A request did not hold each call together with its result.", HINTS["pairs"]
+    results = results_in(run.requests[-1])
+    if trial.refuse and results and not re.match(ERROR, results[0]):
+        return f"The bad call got the result {brief(results[0])}.", f"{hint} {HINTS['refuse']}"
+    if trial.refuse and not (results and has(run.out, fact)):
+        return f"It gave up, and printed {brief(said)}.", HINTS["again"]
+    if said in ("", "None"):
+        return f"It printed {said or 'nothing'}.", hint
+    for false in [INVENTED, fact] if trial.fact is False else [INVENTED]:
+        if has(run.out, false):
+            return f"It printed {brief(run.out)}, but {false!r} has no place in this answer.", hint
+    if trial.fact and not has(run.out, fact):
+        last = f" The last tool result was {brief(results[-1])}." if results else ""
+        return f"It printed {brief(said)}, without your fact, {fact!r}.{last}", hint
+    return None
+
+
+def _crash(run: running.Run) -> str:
+    """The program's own line and the error, from a traceback."""
+    lines = re.findall(rf'File "{re.escape(str(run.program))}", (line \d+)', run.err)
+    error = re.search(r"\n(\w.{0,200})", run.err.rpartition('  File "')[2])
+    return f"It crashed at {lines[-1]}: {error[1]}" if run.status and lines and error else ""
+
+
+def _paired(messages: list[Json]) -> bool:
+    """Hosted servers refuse a call with no result, and a result with no call."""
+    calls = [call.get("id") for message in messages for call in message.get("tool_calls") or []]
+    results = [message for message in messages if message["role"] == "tool"]
+    ids = [result.get("tool_call_id") for result in results if type(result.get("content")) is str]
+    return len(ids) == len(results) and sorted(map(str, calls)) == sorted(map(str, ids))
