@@ -96,7 +96,9 @@ def judge(check: Function, task: Task, names: dict[str, Any], seconds: float) ->
     if heading.endswith("not done yet"):
         return Mark("not done", "It raises NotImplementedError.")
     trials = f"{heading.rpartition(', ')[2]}."
-    return Mark("passed", trials) if verdict else Mark("failed", f"{trials} First: {table[1]}")
+    return (
+        Mark("passed", trials) if verdict else Mark("failed", f"{trials} First wrong: {table[1]}")
+    )
 
 
 def main(job: str, log: str) -> None:
