@@ -2,7 +2,7 @@
 
 python start.py         open your copy of the course, ./kirana-lab/, in JupyterLab
 python start.py test    run the tests
-python start.py X ...   run `kirana-lab X ...` (model, doctor, ask, record)
+python start.py X ...   run `kirana-lab X ...` (`--help` lists them)
 """
 
 import os

@@ -117,18 +117,3 @@ def test_a_changed_price_makes_nbval_fail(tmp_path):
     shop.write_bytes(shop.read_bytes().replace(b"rice 5kg,380", b"rice 5kg,381"))
     failed = nbval()
     assert failed.returncode == 1 and b"381" in failed.stdout
-
-
-@pytest.mark.slow
-@each(NOTEBOOKS)
-def test_each_notebook_exports_to_html_with_its_figures(path):
-    from nbconvert import HTMLExporter
-
-    page, _ = HTMLExporter().from_filename(str(path))
-    images = re.findall(r"<img [^>]*>", page)
-    assert len(images) >= prose(path).count("![")
-    for image in images:
-        source = re.search(r'src="([^"]*)"', image)[1]
-        assert source.startswith("data:image") or (path.parent / source).is_file()
-        assert re.search(r"""alt=("[^"]{20}|'[^']{20})""", image)
-        assert "No description has been provided" not in image

@@ -37,7 +37,7 @@ def parser() -> argparse.ArgumentParser:
     grade.add_argument("folder")
     grade.add_argument("--out", metavar="FILE", help="a new CSV file; default: standard output")
     site = commands.add_parser("site", help="for instructors: build the course as a web site")
-    site.add_argument("--out", metavar="FOLDER")
+    site.add_argument("--out", metavar="FOLDER", help="default: ./site")
     record = commands.add_parser("record", help="for authors: record replies, refresh outputs")
     record.add_argument("notebooks", nargs="*", help="default: all of them")
     record.add_argument("--prune", action="store_true", help="delete recordings that nothing uses")
