@@ -78,8 +78,8 @@ def test_the_worked_solution_passes_and_is_given_no_real_setting(check, monkeypa
     for setting in (real.settings() | secrets).items():
         monkeypatch.setenv(*setting)
     verdict = check("import sys\n", "import sys\nassert 'mine' not in os.environ.values()\n")
-    assert verdict and "passed, 17 of 17 faults survived" in verdict.text
-    assert real.requests == []
+    assert verdict and "passed, 23 of 23 faults survived" in verdict.text
+    assert real.requests == [] and "yes, but" not in verdict.text
 
 
 @pytest.mark.slow
@@ -87,7 +87,7 @@ def test_other_sound_designs_pass(check):
     arguments = {"seat": "cabin", "ages": [30, 8], "tonnes": 0.5}
     verdict = check(source=FERRY, question="नाव?", tool="fare", arguments=arguments, fact=2400)
     assert verdict, verdict
-    assert 'seat is "zzyzx"' in verdict.text and "tonnes is 0 " in verdict.text
+    assert 'seat is "not_in_enum"' in verdict.text and "tonnes is 0 " in verdict.text
     assert check(tool="find_book", arguments={"title": "Malgudi Days"}, fact="F27")
     kirana = SHIPPED / "examples" / "kirana_assistant.py"
     assert check_program(kirana, "4 rice?", "bill_total", {"item": "rice", "qty": 4}, "1596")
@@ -97,6 +97,8 @@ NO_CALLS = 'if not message.get("tool_calls"):'
 RETURN = 'return response.json()["choices"][0]["message"]'
 FIELDS = "set(arguments) != set(FIELDS[name])"
 CHECKED = "numbers_in(words) - numbers_in(json.dumps(facts, ensure_ascii=False))"
+MISS = 'title is "zzyzx", which the schema allows'
+TWO = "Two calls: those other values, then yours"
 MUTANTS = {  # the hint, the rows that fail, then the edits
     "allowlist": (
         "name",
@@ -104,7 +106,32 @@ MUTANTS = {  # the hint, the rows that fail, then the edits
         *("name not in FUNCTIONS", "False"),
     ),
     "json": ("json", ["Broken JSON"], "(ValueError, TypeError)", "TypeError"),
-    "missing": ("fields", ["No arguments"], FIELDS, "set(arguments) - set(FIELDS[name])"),
+    "missing": (
+        "fields",
+        ["title is missing", "days is missing"],
+        *(FIELDS, "not arguments or set(arguments) - set(FIELDS[name])"),
+    ),
+    "object": ("object", ["The arguments are just 5"], "type(arguments) is not dict or ", ""),
+    "network": (
+        "network",
+        ["The server drops the connection"],
+        *("requests.RequestException", "KeyError"),
+    ),
+    "apology": (
+        "words",
+        ["A call, then an invented number"],
+        *('"I could not check that answer.', 'f"I could not check {words}.'),
+    ),
+    "bare string": (
+        "string",
+        ["days is 0", "days is 61"],
+        *('{"error": "days must be from 1 to 60."}', '"days must be from 1 to 60."'),
+    ),
+    "a miss behind a wrong range": (
+        "data",
+        [MISS],
+        *("<= 60", "< 60", 'arguments["title"].lower() not in BOOKS', "False"),
+    ),
     "extra": ("fields", ["An extra argument"], FIELDS, "set(FIELDS[name]) - set(arguments)"),
     "string": ("type", ["title is [1]"], 'type(arguments["title"]) is not str', "False"),
     "bool": (
@@ -116,11 +143,11 @@ MUTANTS = {  # the hint, the rows that fail, then the edits
     "maximum": ("rule", ["days is 61"], "<= 60", "<= 600"),
     "data": (
         "data",
-        ['Other values: {"title": "zzyzx", "days": 60}', "Two calls in one reply"],
+        [MISS, 'Other values: {"title": "zzyzx", "days": 60}', TWO],
         *('arguments["title"].lower() not in BOOKS', "False"),
     ),
     "fixed result": (
-        "data",
+        "fixed",
         ['Other values: {"title": "zzyzx", "days": 60}'],
         *('arguments["title"].lower() not in BOOKS', "False"),
         *('BOOKS[title.lower()]["rupees_a_day"] * days', "45"),
@@ -133,7 +160,7 @@ MUTANTS = {  # the hint, the rows that fail, then the edits
     ),
     "first call only": (
         "pairs",
-        ["Two calls in one reply"],
+        [TWO],
         *('in message["tool_calls"]:', 'in message["tool_calls"][:1]:'),
     ),
     "finish_reason": (
@@ -166,6 +193,13 @@ def test_a_missing_guard_fails_its_own_rows_with_its_own_hint(check, name):
     assert not verdict and failed(verdict) == rows
     assert HINTS[hint] in verdict.text
     assert verdict.text.count("Step ") <= verdict.text.count(HINTS[hint])
+
+
+@pytest.mark.slow
+def test_a_refusal_at_the_end_of_a_range_is_pointed_out(check):
+    verdict = check("<= 60", "< 60")
+    assert verdict and verdict.text.count(HINTS["doubt"]) == 1
+    assert "days is 60, which the schema allows | yes, but it was refused" in verdict.text
 
 
 @pytest.mark.slow

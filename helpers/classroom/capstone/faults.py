@@ -6,17 +6,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from helpers.classroom.capstone.running import BUSY, DROP
 from helpers.models import Json
 
-INVENTED, UNKNOWN = "73519", "zzyzx"
-TRUTH, BUSY = object(), object()  # replies: the fact, if a tool result has it; a 429
+INVENTED, UNKNOWN, SORRY = "73519", "zzyzx", "Sorry, I cannot say."
+TRUTH = object()  # a reply that gives the fact, if a tool result has it
 BEYOND = {"minimum": -1, "maximum": 1, "exclusiveMinimum": 0, "exclusiveMaximum": 0}
 
 
 class Trial(NamedTuple):
     title: str
     hint: str  # a key in data/capstone_hints.toml
-    replies: list[Any]  # each is content, a list of calls, TRUTH or BUSY; the last one repeats
+    replies: list[Any]  # each is content, a list of calls, TRUTH, BUSY or DROP; the last repeats
     fact: bool | None = None  # whether the fact must be printed, or must not
     refuse: bool = False  # whether the first call must get an error as its result
 
@@ -37,9 +38,11 @@ def results_in(request: Json) -> list[str]:
     return [str(m.get("content")) for m in request["messages"] if m["role"] == "tool"]
 
 
-def choice(trial: Trial, fact: str, requests: list[Json]) -> Json | None:
+def choice(trial: Trial, fact: str, requests: list[Json]) -> Any:
     """What the scripted model says to the last of these requests."""
     reply = trial.replies[min(len(requests), len(trial.replies)) - 1]
+    if reply in (BUSY, DROP):
+        return reply
     if reply is TRUTH:
         known = any(has(result, fact) for result in results_in(requests[-1]))
         reply = f"The answer is {fact}." if known else "The tool result does not say."
@@ -49,9 +52,7 @@ def choice(trial: Trial, fact: str, requests: list[Json]) -> Json | None:
         calls.append({"id": f"call_{len(requests)}_{n}", "type": "function", "function": function})
     said: Json = {"content": None, "tool_calls": calls} if calls else {"content": reply}
     end = "tool_calls" if calls and trial.hint != "finish" else "stop"
-    return (
-        None if reply is BUSY else {"message": {"role": "assistant", **said}, "finish_reason": end}
-    )
+    return {"message": {"role": "assistant", **said}, "finish_reason": end}
 
 
 def another(value: Any, rules: Json) -> Any:
@@ -74,22 +75,33 @@ def faults(tool: str, arguments: Json, schema: Json) -> Iterator[Trial]:
         return Trial(title, hint, [[(name, sent)], [good], TRUTH], fact=True, refuse=True)
 
     yield Trial('A call with finish_reason "stop"', "finish", [[good], TRUTH], fact=True)
-    yield bad("An unknown tool", "name", arguments, UNKNOWN)
+    yield bad("An unknown tool", "name", arguments, "no_such_tool")
     yield bad("Broken JSON", "json", json.dumps(arguments)[:-1])
-    yield bad("No arguments", "fields", {})._replace(refuse=bool(schema.get("required")))
-    yield bad("An extra argument", "fields", {**arguments, UNKNOWN: 1})._replace(refuse=False)
+    yield bad("The arguments are just 5", "object", "5")
+    yield bad("An extra argument", "fields", {**arguments, "extra": 1})._replace(refuse=False)
     for name, value in arguments.items():
         rules = fields.get(name, {})
+        if name in schema.get("required", []):
+            rest = {key: each for key, each in arguments.items() if key != name}
+            yield bad(f"{name} is missing", "fields", rest)
         wrong: list[tuple[str, Any]] = [("type", [1] if type(value) in (str, bool) else True)]
         wrong += [("rule", rules[key] + by) for key, by in BEYOND.items() if key in rules]
-        for hint, sent in wrong + [("rule", UNKNOWN)] * ("enum" in rules):
+        for hint, sent in wrong + [("rule", "not_in_enum")] * ("enum" in rules):
             yield bad(f"{name} is {json.dumps(sent)}", hint, {**arguments, name: sent})
+        # These fit the schema. Each changes one argument, so that no other's refusal can hide it.
+        fitting = [("limit", rules[key]) for key in ("minimum", "maximum") if key in rules]
+        fitting += [("data", other[name])] * (UNKNOWN in str(other[name]))
+        for hint, sent in fitting:
+            title = f"{name} is {json.dumps(sent)}, which the schema allows"
+            yield Trial(title, hint, [[(tool, {**arguments, name: sent})], SORRY])
     title = f"Other values: {json.dumps(other, ensure_ascii=False)}"
-    yield Trial(title, "data", [[(tool, other)], "Sorry, I cannot say."], fact=False)
-    yield Trial("Two calls in one reply", "each", [[(tool, other), good], TRUTH], fact=True)
+    yield Trial(title, "data", [[(tool, other)], SORRY], fact=False)
+    title = "Two calls: those other values, then yours"
+    yield Trial(title, "each", [[(tool, other), good], TRUTH], fact=True)
     yield Trial("The same call for ever", "cap", [[good]])
-    yield Trial("New bad calls for ever", "cap", [[(UNKNOWN, {"n": n})] for n in range(30)])
+    yield Trial("New bad calls for ever", "cap", [[("no_such_tool", {"n": n})] for n in range(30)])
     yield Trial("No call, and an invented number", "words", [f"It is {INVENTED}."], fact=False)
     yield Trial("A call, then an invented number", "words", [[good], f"It is {INVENTED}."])
     yield Trial("A call, then an empty reply", "empty", [[good], None])
     yield Trial("The server always says 429", "server", [BUSY], fact=False)
+    yield Trial("The server drops the connection", "network", [DROP], fact=False)

@@ -49,7 +49,9 @@ def check_program(program: Path, question: str, tool: str, arguments: Json, fact
     if sent and tool not in _schemas(sent):
         return stop(said=f"Your request offers {list(_schemas(sent))}.\n{HINTS['tools']}")
     if problem := _judge(good, first, fact):
-        return stop(said="The model made your good call, with no fault. " + "\n".join(problem))
+        return stop(
+            said="First we tried your test case with no fault. It failed.\n" + "\n".join(problem)
+        )
     trials = list(faults(tool, arguments, _schemas(sent)[tool]))
     rows, crashes = [], dict[str, str]()
     with ThreadPoolExecutor(min(8, 2 * (os.cpu_count() or 1))) as pool:
@@ -57,9 +59,9 @@ def check_program(program: Path, question: str, tool: str, arguments: Json, fact
             seen, hint = _judge(trial, run, fact) or ("", "")
             if _crash(run) and (same := crashes.setdefault(seen, trial.title)) != trial.title:
                 hint = f"The same crash as in an earlier row. Mend that one first: {same}"
-            result = f"NO. {seen}\n{hint}" if seen else "yes"
+            result = f"NO. {seen}\n{hint}" if seen else "yes" + _note(trial, run)
             rows.append({"Scripted fault": trial.title, "Survived?": result})
-    survived = sum(row["Survived?"] == "yes" for row in rows)
+    survived = sum(row["Survived?"].startswith("yes") for row in rows)
     tint, state = ("green", "passed") if survived == len(rows) else ("red", "not right yet")
     return verdict(tint, state=f"{state}, {survived} of {len(rows)} faults survived", rows=rows)
 
@@ -90,18 +92,27 @@ def _judge(trial: Trial, run: running.Run, fact: str) -> tuple[str, str] | None:
         return "A request did not hold each call together with its result.", HINTS["pairs"]
     results = results_in(run.requests[-1])
     if trial.refuse and results and not re.match(ERROR, results[0]):
-        return f"The bad call got the result {brief(results[0])}.", f"{hint} {HINTS['refuse']}"
+        hint = f"{hint} {HINTS['refuse']}" if results[0].startswith("{") else HINTS["string"]
+        return f"The bad call got the result {brief(results[0])}.", hint
     if trial.refuse and not (results and has(run.out, fact)):
         return f"It gave up, and printed {brief(said)}.", HINTS["again"]
     if said in ("", "None"):
         return f"It printed {said or 'nothing'}.", hint
-    for false in [INVENTED, fact] if trial.fact is False else [INVENTED]:
-        if has(run.out, false):
-            return f"It printed {brief(run.out)}, but {false!r} has no place in this answer.", hint
+    if has(run.out, INVENTED):
+        return f"It printed {brief(run.out)}. The model made up {INVENTED}.", hint
+    if trial.fact is False and has(run.out, fact):
+        return f"It printed {brief(run.out)}, though your call was never made.", HINTS["fixed"]
     if trial.fact and not has(run.out, fact):
         last = f" The last tool result was {brief(results[-1])}." if results else ""
         return f"It printed {brief(said)}, without your fact, {fact!r}.{last}", hint
     return None
+
+
+def _note(trial: Trial, run: running.Run) -> str:
+    """Real data may refuse a value at the schema's limit, so that alone is not a failure."""
+    errors = [result for result in results_in(run.requests[-1]) if re.match(ERROR, result)]
+    is_doubtful = errors and trial.hint == "limit"
+    return f", but it was refused: {brief(errors[0])}\n{HINTS['doubt']}" if is_doubtful else ""
 
 
 def _crash(run: running.Run) -> str:

@@ -11,21 +11,23 @@ from socketserver import TCPServer
 from subprocess import DEVNULL, Popen
 from tempfile import TemporaryDirectory
 from time import monotonic
+from typing import Any
 
 from helpers.models import Json
 
 SECONDS, MOST_REQUESTS = 30, 20
+BUSY, DROP = object(), object()  # a 429; a connection that is closed with no response
 MODEL, KEY, NO_HELPERS = "scripted", "made-up-key", "It imports helpers."
 # Python needs these to start. No other variable is passed on, since any other may hold a key.
 KEPT = ("PATH", "HOME", "USERPROFILE", "APPDATA", "SYSTEMROOT", "TEMP", "TMP", "LD_LIBRARY_PATH")
 
 
 class Run(TCPServer):
-    """What a program sent and printed. `script(requests)` gives the next choice, or None: 429."""
+    """What a program sent and printed. `script(requests)` gives a choice, BUSY or DROP."""
 
     timeout = 0.01  # how long handle_request waits
 
-    def __init__(self, program: Path, question: str, script: Callable[..., Json | None]) -> None:
+    def __init__(self, program: Path, question: str, script: Callable[..., Any]) -> None:
         super().__init__(("127.0.0.1", 0), Handler)
         self.program, self.script, self.misaddressed = program, script, False
         self.requests: list[Json] = []
@@ -68,9 +70,11 @@ class Handler(BaseHTTPRequestHandler):
             plain = all(m["role"] for m in request["messages"]) and not request.get("stream")
             if plain and sent == ("/v1/chat/completions", f"Bearer {KEY}", MODEL):
                 run.requests.append(request)
-                if choice := run.script(run.requests):
-                    return self.send(200, {"model": MODEL, "choices": [choice]})
-                return self.send(429, {"error": {"message": "Too many requests."}})
+                if (choice := run.script(run.requests)) is BUSY:
+                    self.send(429, {"error": {"message": "Too many requests."}})
+                elif choice is not DROP:
+                    self.send(200, {"model": MODEL, "choices": [choice]})
+                return
         run.misaddressed = True
         self.send(400, {"error": {"message": "This request does not keep to the contract."}})
 
