@@ -3,6 +3,7 @@
 import pytest
 
 from helpers import Scripted, Source, Tool, ToolCall, run_turn
+from helpers.shops import kirana
 from helpers.tools.words import numbers_in
 
 
@@ -61,3 +62,13 @@ def test_an_id_counts_once_a_result_has_held_it():
 def test_a_source_for_no_argument_is_a_mistake():
     with pytest.raises(ValueError, match="no argument"):
         Tool("get", "Gets.", {"type": "object"}, print, sources={"id": Source("id")})
+
+
+def test_the_gates_own_limits_are_no_source_in_this_turn_or_the_next():
+    def bill(qty):
+        return ToolCall("bill_total", {"item": "sugar", "qty": qty})
+
+    first = run_turn(Scripted([bill(1), bill(0)], bill(1)), kirana.tools(), "1.5 sugar")
+    second = run_turn(Scripted(bill(100), bill(1)), kirana.tools(), "go on", history=[first])
+    assert "1 to 100" in first.text
+    assert {call.outcome for call in first.calls + second.calls} <= {"rejected", "skipped"}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..models import Json, Reply
 from ..tools import Call, Limits
-from ..tools.counter import said_by
+from ..tools.counter import sources_in
 from .turn import Turn, result_message
 
 
@@ -47,5 +47,5 @@ def remembered(turn: Turn) -> list[Json]:
 
 def heard(question: str, system: str, history: Sequence[Turn]) -> list[str]:
     """Where an argument may come from. The model's own words are no source."""
-    results = said_by([call for turn in history for call in turn.calls])
+    results = sources_in([call for turn in history for call in turn.calls])
     return [system, *(turn.question for turn in history), *results, question]

@@ -33,6 +33,8 @@ def _shape(schema: Json) -> Json:
     """Types and choices, but no bounds: made to fit "1 to 100", a model turns 150 into 15."""
     schema = schema if isinstance(schema, dict) else {}  # `true` is a schema too
     shape: Json = {k: schema[k] for k in ("type", "enum", "const", "required") if k in schema}
+    if shape.get("type") == "integer":  # nor may it have to turn 1.5 into 1 or 15
+        shape["type"] = "number"
     if schema.get("x-heard"):
         shape["enum"] = schema["x-heard"]
     if "properties" in schema:

@@ -61,7 +61,7 @@ class Counter:
                 reads.append((tool, call, partial(self._read, tool, call.arguments)))
         run_together(reads, self.limits)
         if self.heard is not None:
-            self.heard += said_by(calls)
+            self.heard += sources_in(calls)
         self.repeats = self.repeats + 1 if all(c.outcome == "skipped" for c in calls) else 0
 
     def reason_to_stop(self) -> str | None:
@@ -88,6 +88,7 @@ class Counter:
                 if tool and tool.on_rejection:
                     notify(call, partial(tool.on_rejection, call))
             return None
+        call.admitted = True
         return None if self._is_repeat(call, passed=True) else tool
 
     def _check_sources(self, tool: Tool, arguments: dict[str, Any]) -> None:
@@ -138,3 +139,8 @@ class Counter:
 def said_by(calls: Sequence[Call]) -> list[str]:
     """What tools have said. An error that quotes a made-up argument is no source for it."""
     return [c.content if c.outcome == "ran" else c.fact for c in calls if not c.to_correct]
+
+
+def sources_in(calls: Sequence[Call]) -> list[str]:
+    """What a later argument may come from. The gate's own "from 1 to 100" is not a quantity."""
+    return said_by([call for call in calls if call.admitted])

@@ -117,6 +117,7 @@ class Call:
     step: int = 0  # which of the turn's replies asked for it
     repeat: bool = False  # it was skipped because it had been made already
     error: BaseException | None = field(default=None, repr=False)  # why it failed, for you alone
+    admitted: bool = False  # its name, schema and sources passed, so its result is the tool's own
 
     @property
     def content(self) -> str:

@@ -14,12 +14,18 @@ from helpers.tools.tool import parameters
 
 SYSTEM = (
     "Turn a grocery customer's message into tool calls, one call for each item. "
-    "Messages may be in Hinglish. Examples:\n"
+    "Copy item names as typed. Messages may be in Hinglish. Examples:\n"
     '"price of honey?" -> lookup_item(item="honey")\n'
+    '"which candles do you sell" -> lookup_item(item="candles")\n'
     '"oats or poha, which is cheaper" -> lookup_item(item="oats"), lookup_item(item="poha")\n'
     '"2 oats and a honey" -> bill_total(item="oats", qty=2), bill_total(item="honey", qty=1)\n'
-    '"saat poha kitne ke" -> bill_total(item="poha", qty=7)\n'
-    "Hindi numbers: ek 1, do 2, teen 3, char 4, paanch 5, chhe 6, saat 7, aath 8, nau 9, das 10."
+    '"bhaiya poha kitne ka hai" -> lookup_item(item="poha")\n'
+    '"7 poha kitne ke" -> bill_total(item="poha", qty=7)\n'
+    'then "no, make that 9" -> bill_total(item="poha", qty=9)\n'
+    "Hindi numbers: ek 1, do 2, teen 3, char 4, paanch 5, chhe 6, saat 7, aath 8, nau 9, das 10.\n"
+    # Left to itself a small model indents its JSON, and spends a third of its time on spaces.
+    'If you reply in JSON, write it on one line: [{"name": "lookup_item", "arguments": '
+    '{"item": "oats"}}, {"name": "lookup_item", "arguments": {"item": "poha"}}]'
 )
 SPEAKING = "You work at a grocery shop. Use the tools for facts. Answer in one short sentence."
 ITEM = {
