@@ -148,3 +148,9 @@ def test_strict_mode_lets_an_optional_argument_be_left_out_and_a_bound_be_broken
 def test_a_schema_that_cannot_be_strict_is_sent_as_it_is(field):
     tool = {"function": {"name": "f", "parameters": {"type": "object", "properties": {"a": field}}}}
     assert strict_tool(tool, all_required=True) == tool
+
+
+def test_ollamas_null_content_in_anthropics_format_is_a_reply_that_was_cut_off(serve):
+    server = serve(lambda *_: {"type": "message", "content": None, "stop_reason": "max_tokens"})
+    reply = server.connect("anthropic")([{"role": "user", "content": "Price of rice?"}])
+    assert (reply.cut_off, reply.text, reply.calls) == (True, "", [])

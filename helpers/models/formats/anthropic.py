@@ -49,9 +49,10 @@ def schema_field(schema: Json) -> Json:
 
 
 def reply(body: Any) -> Reply:
+    content = body["content"] or []  # Ollama sends null for a call that was cut off
     # The API refuses a text block with nothing in it, even its own.
-    blocks = [present(b) for b in body["content"] if b["type"] != "text" or b["text"].strip()]
-    said = text_of(body["content"])
+    blocks = [present(b) for b in content if b["type"] != "text" or b["text"].strip()]
+    said = text_of(content)
     return Reply(
         after_thinking(said),
         [
