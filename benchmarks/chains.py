@@ -27,7 +27,7 @@ step" counts the right ones that made each expected call on the way."""
 
 
 def load_chains(name_or_path: str) -> list[Row]:
-    named = name_or_path in ("chains_tuning", "chains_held_out", "chains_blind")
+    named = name_or_path in ("chains_tuning", "chains_held_out", "chains_blind", "chains_fresh")
     path = data_file(f"questions/{name_or_path}.json") if named else Path(name_or_path)
     return json.loads(path.read_bytes())["chains"]
 

@@ -48,7 +48,7 @@ def read_options() -> argparse.Namespace:
     add("--report", action="store_true", help="print saved results and measure nothing")
     add("--results", type=Path, help="the folder for raw results (work/benchmarks)")
     add("--questions", default="counter_blind", help="the set for live (%(default)s)")
-    add("--chains", default="chains_blind", help="the set for chains (%(default)s)")
+    add("--chains", default="chains_fresh", help="the set for chains (%(default)s)")
     add("--cap", type=float, default=60, help="seconds for a live question (%(default)s)")
     add("--minutes", type=float, default=21, help="pause live after this long (%(default)s)")
     options = parser.parse_args()

@@ -21,7 +21,7 @@ class Settings:
     questions: str
     cap: float
     minutes: float
-    chains: str = "chains_blind"
+    chains: str = "chains_fresh"
 
 
 class Results:

@@ -145,3 +145,12 @@ def test_an_empty_shelf_leads_on_to_the_other_stores_and_the_models_words_are_no
         "HEADPHONES at CENTRAL: out of stock.\n"
         "HEADPHONES: 3 at RIVERSIDE, 7 at AIRPORT, and none at any other store."
     )
+
+
+def test_a_product_or_an_order_that_was_named_is_never_silently_dropped():
+    question = "Where is ord-482913, and who has phone cases or a headphone?"
+    stores = [ToolCall("find_stores_with_stock", {"sku": sku}) for sku in SKUS[:2]]
+    turn = run_turn(Scripted(stores[0], stores[1], LOOK_UP), store.tools(), question)
+    assert (turn.status, len(turn.calls)) == ("answered", 3)
+    turn = run_turn(Scripted(stores, ToolCall("no_tool", {})), store.tools(), question)
+    assert turn.status == "needs_details" and 'Left out: "ORD-482913"' in turn.text

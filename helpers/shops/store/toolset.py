@@ -1,9 +1,12 @@
 """The store's tools as the model sees them, and their results as a customer sees them."""
 
+import re
+from functools import partial
+
 from helpers.shops.store.ledger import Ledger
 from helpers.shops.store.shop import Result, Store
 from helpers.shops.store.transfers import TransferDesk
-from helpers.tools import Source, Tool, Toolset
+from helpers.tools import Call, Source, Tool, Toolset
 from helpers.tools.tool import parameters
 
 SYSTEM = (
@@ -61,7 +64,7 @@ def tools(ledger: Ledger | None = None, *, asker: str = "", approver: str | None
         ),
     ]
     offer = "I can tell you which stores have a product, or where your order is."
-    toolset = Toolset(instructions=SYSTEM, offer=offer).holding(reads)
+    toolset = Toolset(SYSTEM, offer, left_out=partial(_left_out, skus)).holding(reads)
     if ledger is None:
         return toolset
     desk = TransferDesk(ledger, asker, asker if approver is None else approver)
@@ -82,6 +85,15 @@ def tools(ledger: Ledger | None = None, *, asker: str = "", approver: str | None
         final=True,
     )
     return toolset + [transfer]
+
+
+def _left_out(skus: list[str], question: str, calls: list[Call]) -> list[str]:
+    """The products and orders that the question names, and that no call has been about."""
+    asked = " ".join(str(call.arguments) for call in calls if call.fact).upper()
+    names = {sku: sku.replace("_", " ").lower() for sku in skus}
+    names |= {order: order for order in re.findall(r"ORD-\d{6}\b", question.upper())}
+    named = (key for key in names if re.search(rf"(?i)\b{names[key].rstrip('s')}s?\b", question))
+    return [names[key] for key in named if key not in asked]
 
 
 def _describe_count(result: Result) -> str:
