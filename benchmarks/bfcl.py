@@ -53,7 +53,8 @@ def sample() -> list[Row]:
     def lines(file: Path) -> list[Row]:
         return [json.loads(line) for line in file.read_bytes().splitlines()]
 
-    cases, data = [], package() / "data"
+    cases: list[Row] = []
+    data = package() / "data"
     for category in CATEGORIES:
         name = f"BFCL_v4_{category}.json"
         keys = [] if category == "irrelevance" else lines(data / "possible_answer" / name)

@@ -369,7 +369,7 @@ def test_on_ollama_a_schema_forces_the_calls_but_leaves_the_bounds_to_the_gate(s
     turn = run_turn(server.connect("ollama"), kirana.tools(), "150 rice 5kg")
     choices = [each["properties"] for each in server.requests[0]["format"]["items"]["anyOf"]]
     assert [each["name"]["const"] for each in choices] == ["bill_total"]  # it is an order
-    assert choices[0]["arguments"]["properties"]["qty"] == {"type": "integer"}
+    assert choices[0]["arguments"]["properties"]["qty"] == {"type": "number"}  # 1.5 fits too
     assert "from 1 to 100, not 150" in turn.text
 
 

@@ -5,9 +5,7 @@ from dataclasses import replace
 import pytest
 
 from helpers import Scripted, run_turn
-from helpers.models.forcing import calls_schema
 from helpers.shops import outdoor
-from helpers.tools.tool import parameters
 from tests.scripted_server import body_for
 
 QUESTION, ANSWER, HELLO = "What does P004 cost?", "P004 costs $299.99.", "Hello! How can I help?"
@@ -137,10 +135,3 @@ def test_required_needs_a_tool():
 def test_a_tool_cannot_be_named_after_a_choice():
     with pytest.raises(ValueError, match="Rename the tool 'none'"):
         run_turn(Scripted(HELLO), [replace(outdoor.tools()[0], name="none")], QUESTION)
-
-
-def test_a_forced_call_can_hold_the_very_number_that_was_said():
-    qty = {"type": "integer", "minimum": 1, "maximum": 100}
-    tool = {"function": {"name": "bill", "parameters": parameters({"qty": qty})}}
-    (choice,) = calls_schema([tool])["items"]["anyOf"]
-    assert choice["properties"]["arguments"]["properties"] == {"qty": {"type": "number"}}
