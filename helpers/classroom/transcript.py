@@ -21,6 +21,7 @@ OUTCOMES = {
     "declined": ("amber", "did not run {}: nobody typed yes"),
 }
 MOST_CALLS_DRAWN = 10
+MOST_PROMPT_LINES = 5  # a longer system prompt is folded, or it would bury the conversation
 
 
 @dataclass(frozen=True)
@@ -33,9 +34,12 @@ class Entry:
     said: str = ""  # words
     data: str = ""  # calls and results
     raw: Any = None
+    folded: bool = False
 
     def view(self, with_json: bool = False) -> View:
         body = (words(self.said) if self.said else "") + (code(self.data) if self.data else "")
+        if self.folded:
+            body = f"<details><summary>show it</summary>{body}</details>"
         if with_json and self.raw is not None:
             body += raw_json(self.raw)
         backstage = self.who in ("Model", "Your code")  # the customer never sees these
@@ -118,7 +122,8 @@ def _from_message(message: Json, conversation: list[Json], by: str) -> Entry:
         name = names.get(message.get("tool_call_id"), "a call")
         return Entry("green", "Your code", f"sends the result for {name}", "", content, message)
     if role == "system":
-        return Entry("grey", "Your code", "sets the system prompt", content, raw=message)
+        long = len(content.splitlines()) > MOST_PROMPT_LINES
+        return Entry("grey", "Your code", "sets the system prompt", content, "", message, long)
     first = next((each for each in conversation if each["role"] == "user"), message)
     if message is not first:  # a later question, or a re-prompt: the message does not say
         return Entry("blue", "Customer or your code", "sends a user message", content, raw=message)
