@@ -28,7 +28,9 @@ MENU = {
 }
 CODE_OR_LINK = re.compile(r"(?s)(`{3,}).*?\1|`[^`\n]*`|(?<=\]\()(?P<target>[^)\s]+)")
 CLEANER = nh3.Cleaner(
-    attributes=nh3.ALLOWED_ATTRIBUTES | {"*": {"style", "open"}}, url_schemes={"https", "data"}
+    attributes=nh3.ALLOWED_ATTRIBUTES | {"*": {"style", "open"}},
+    url_schemes={"https", "data"},
+    url_relative="deny",  # an output may link to a file that the notebook wrote
 )
 made: set[str] = set()
 
