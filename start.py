@@ -10,17 +10,20 @@ import subprocess
 import sys
 import sysconfig
 import venv
+from importlib.util import find_spec
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 HELP = "See docs/troubleshooting.md"
+HAS_PIP = find_spec("pip") is not None  # if so, .venv need not spend seconds unpacking its own
+ON_EVERY_CORE = ["-n", "auto", "--maxprocesses=4", "--dist=loadfile"]  # a notebook stays whole
 
 
 def is_alive() -> bool:
     """False once the Python behind .venv has been removed, or replaced by another version."""
-    probe = "from importlib.util import find_spec as f; assert f('pip') or f('uv')"
+    probe = "import os, sysconfig; assert os.path.isdir(sysconfig.get_path('purelib'))"
     try:
         return subprocess.run([str(PYTHON), "-I", "-c", probe], capture_output=True).returncode == 0
     except OSError:
@@ -39,11 +42,16 @@ def set_up() -> None:
     # uv installs the same pinned packages as pip, several times faster. It must be the pinned uv
     # already, because Windows cannot replace a program while it runs.
     uv = next(line for line in pins.decode().splitlines() if line.startswith("uv=="))
-    for step in (f"pip install -q {uv}", "uv pip install -q -r requirements.txt"):
-        command = [str(PYTHON), "-m", *step.split()]
-        if subprocess.run(command, cwd=ROOT, stdout=sys.stderr).returncode:
-            sys.exit(f"Set-up failed at `{step}`, which needs the internet. {HELP}")
+    pip = [sys.executable if HAS_PIP else str(PYTHON), "-m", "pip", "--python", str(PYTHON)]
+    install([*pip, "--disable-pip-version-check"], uv)
+    install([str(PYTHON), "-m", "uv", "pip"], "pip -r requirements.txt")  # %pip needs pip there
     stamp.write_bytes(wanted)
+
+
+def install(installer: list[str], packages: str) -> None:
+    command = [*installer, "install", "-q", *packages.split()]
+    if subprocess.run(command, cwd=ROOT, stdout=sys.stderr).returncode:
+        sys.exit(f"Set-up failed at `install {packages}`, which needs the internet. {HELP}")
 
 
 def make_venv() -> None:
@@ -52,7 +60,7 @@ def make_venv() -> None:
     ours = (VENV / "pyvenv.cfg").exists()  # a folder that is no environment is never emptied
     if ours:
         print("The Python in .venv no longer works, so .venv is being rebuilt.", file=sys.stderr)
-    venv.create(VENV, clear=ours, with_pip=True, symlinks=os.name != "nt")
+    venv.create(VENV, clear=ours, with_pip=not HAS_PIP, symlinks=os.name != "nt")
 
 
 def main(arguments: list[str]) -> int:
@@ -63,7 +71,8 @@ def main(arguments: list[str]) -> int:
     except (subprocess.CalledProcessError, OSError, ValueError) as error:
         sys.exit(f"Set-up failed: could not make {VENV}: {error}\n{HELP}")
     if arguments[:1] == ["test"]:
-        child = subprocess.Popen([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        options = arguments[1:] or ON_EVERY_CORE
+        child = subprocess.Popen([str(PYTHON), "-m", "pytest", *options], cwd=ROOT)
     else:
         child = subprocess.Popen([str(PYTHON), "-m", "helpers.cli.main", *arguments])
     while True:

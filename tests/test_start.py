@@ -1,9 +1,7 @@
 """start.py's set-up, with a real .venv and a stand-in for the package installs."""
 
-import os
 import subprocess
 import sys
-import venv
 
 import pytest
 
@@ -13,27 +11,24 @@ import start
 @pytest.fixture
 def installs(tmp_path, monkeypatch):
     """The install commands that were run. Set-up has already run once."""
-    ran, run, create = [], subprocess.run, venv.create
-
-    def quick_create(folder, with_pip, **options):
-        create(folder, **options)
-        (packages,) = folder.glob("Lib/site-packages" if os.name == "nt" else "lib/*/site-packages")
-        (packages / "pip.py").touch()
+    ran, run = [], subprocess.run
 
     def record_installs(command, **options):
         if "install" not in command:
             return run(command, **options)
-        ran.append(" ".join(command[2:]))
+        ran.append(" ".join(command))
         return subprocess.CompletedProcess(command, int("offline" in ran))
 
     monkeypatch.setattr(start, "PYTHON", tmp_path / start.PYTHON.relative_to(start.ROOT))
     monkeypatch.setattr(start, "ROOT", tmp_path)
     monkeypatch.setattr(start, "VENV", tmp_path / ".venv")
-    monkeypatch.setattr(venv, "create", quick_create)
+    monkeypatch.setattr(start, "HAS_PIP", True)
     monkeypatch.setattr(subprocess, "run", record_installs)
     (tmp_path / "requirements.txt").write_bytes(b"-e .\r\nuv==1.0\r\n")
     start.set_up()
-    assert ran == ["pip install -q uv==1.0", "uv pip install -q -r requirements.txt"]
+    assert ran[0].startswith(f"{sys.executable} -m pip --python {start.PYTHON} ")
+    assert ran[0].endswith(" install -q uv==1.0")
+    assert ran[1:] == [f"{start.PYTHON} -m uv pip install -q pip -r requirements.txt"]
     (start.VENV / "extra").touch()
     ran.clear()
     return ran
@@ -68,8 +63,17 @@ def test_a_dead_environment_is_rebuilt(installs, python, capsys):
 def test_a_failed_install_names_its_step_and_is_tried_again(installs):
     (start.ROOT / "requirements.txt").write_bytes(b"uv==2.0\n")
     installs.append("offline")
-    with pytest.raises(SystemExit, match="pip install -q uv==2.0"):
+    with pytest.raises(SystemExit, match="install uv==2.0"):
         start.set_up()
     installs.clear()
     start.set_up()
     assert len(installs) == 2
+
+
+def test_a_python_with_no_pip_gets_one_in_the_environment(installs, monkeypatch):
+    made = []
+    monkeypatch.setattr(start, "HAS_PIP", False)
+    monkeypatch.setattr(start.venv, "create", lambda _, with_pip, **__: made.append(with_pip))
+    start.PYTHON.unlink()
+    start.set_up()
+    assert made == [True] and installs[0].startswith(f"{start.PYTHON} -m pip ")
