@@ -101,15 +101,11 @@ def measure(results: Results, settings: Settings) -> None:
     random.Random(0).shuffle(questions)  # so that a part of the run is a fair sample
     model, tools = MeteredModel(settings.cap), kirana.tools(questions[0].shop)
     warm_up = f"Price of {next(iter(read_shop(questions[0].shop)))}?"
-    pause_at = time.monotonic() + settings.minutes * 60
     for loop in settings.loops:
         run = {"loop": loop, "set": settings.questions}
         done = {row["id"] for row in where(results.rows, **run) if "calls" in row}
         ask, shop = None, SharedShop(tools, direct=loop.endswith(loops.BEST))
         for question in [q for q in questions if q.id not in done]:
-            if time.monotonic() > pause_at:
-                tell(f"live: paused after {settings.minutes:g} minutes. Run it again to go on.")
-                return
             if ask is None:
                 ask = loops.load(loop).build(model.url, pin.NAME, shop)
                 tell(f"live: {loop}, warming up")

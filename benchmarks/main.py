@@ -50,7 +50,6 @@ def read_options() -> argparse.Namespace:
     add("--questions", default="counter_blind", help="the set for live (%(default)s)")
     add("--chains", default="chains_fresh", help="the set for chains (%(default)s)")
     add("--cap", type=float, default=60, help="seconds for a live question (%(default)s)")
-    add("--minutes", type=float, default=21, help="pause live after this long (%(default)s)")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"no part is called {unknown.pop()!r}. Choose from: {', '.join(PARTS)}")
@@ -69,7 +68,7 @@ def main() -> int:
     status = 0
     for name in options.parts or PARTS:
         loops = [loop for loop in options.loops if loop in LOOPS or name == "live"]
-        settings = Settings(loops, options.questions, options.cap, options.minutes, options.chains)
+        settings = Settings(loops, options.questions, options.cap, options.chains)
         results = Results((options.results or work_file("benchmarks")) / f"{name}.jsonl")
         if options.fresh:
             results.set_aside()

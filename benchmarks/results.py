@@ -20,8 +20,7 @@ class Settings:
     loops: list[str]
     questions: str
     cap: float
-    minutes: float
-    chains: str = "chains_fresh"
+    chains: str
 
 
 class Results:

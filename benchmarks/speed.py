@@ -15,7 +15,7 @@ from helpers.cli.terminal import tell
 from helpers.shops import kirana
 
 ROUNDS, WARM_UP, TURNS = 5, 5, 50
-MEASURES = {"cpu_ms": ("CPU for a warm turn", 2), "first_ms": ("Import plus first turn", 3)}
+MEASURES = {"cpu_ms": ("CPU for a warm turn", 2), "first_ms": ("Import plus first turn", 5)}
 METHOD = f"""A turn is one tool call, and two requests (one when code speaks), against a scripted \
 server in another process. Each figure is the median (and range) of {ROUNDS} new processes, taken \
 in rotation after one that fills the bytecode cache. A process times its import and first turn by \

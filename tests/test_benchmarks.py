@@ -127,7 +127,7 @@ def live_run(tmp_path, monkeypatch, serve):
         monkeypatch.setattr(runtime, "available", lambda: True)
         monkeypatch.setattr(runtime, "post", post)
         results = Results(tmp_path / "live.jsonl")
-        settings = Settings([loop], str(questions), cap, 21, "chains_tuning")
+        settings = Settings([loop], str(questions), cap, "chains_tuning")
         part.measure(results, settings)
         return server.requests, part.report(results.rows, settings)
 
