@@ -121,6 +121,14 @@ def test_nothing_is_suggested_for_an_unrelated_word(shelf, asked):
     assert shelf.suggest(asked) == []
 
 
+def test_an_item_named_by_its_size_alone_does_not_break_suggestions():
+    shelf = Shelf()
+    for name in ("5kg", "rice 5kg"):
+        shelf.add(Item(name, Decimal(10), 1))
+    assert shelf.suggest("laptop") == []
+    assert names(shelf.suggest("rcie")) == ["rice 5kg"]
+
+
 def test_suggestions_keep_to_the_limit(shelf):
     assert [len(shelf.suggest("dal", limit)) for limit in (0, 1, 2, 9)] == [0, 1, 2, 3]
 

@@ -12,8 +12,7 @@ from typing import NamedTuple
 from .cells import PACKS, read_gst, read_name, read_number, read_qty, read_with_tax
 from .errors import problem, quoted
 from .header import WITH_TAX, Header, choose, find_header, squashed
-from .items import Item
-from .shelf import Shelf
+from .shelf import Item, Shelf
 
 MAX_BYTES = 32_000_000
 MAX_LINES = 200_000

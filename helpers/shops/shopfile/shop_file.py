@@ -13,9 +13,8 @@ from helpers.files import replace
 
 from .cells import MAX_NUMBER
 from .errors import RowChanged, ShopFileError, problem, quoted
-from .items import Item
 from .reader import Reading, parse, read_bytes
-from .shelf import Shelf
+from .shelf import Item, Shelf
 
 LOCK_WAIT_SECONDS = 20
 
