@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import astuple, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from sqlite3 import Connection
+from sqlite3 import Connection, Row
 from typing import Any
 from uuid import uuid4
 
@@ -49,29 +49,6 @@ class Receipt:
     detail: str = ""  # the counts before and after, or the reason for a refusal
 
 
-@dataclass(frozen=True)
-class Entry:
-    """The request that a row of the audit log is about."""
-
-    key: str
-    asker: str = ""
-    proposal: str = ""
-
-
-@dataclass(frozen=True)
-class Filed:
-    """What the ledger remembers under one key."""
-
-    transfer: Transfer
-    entry: Entry
-    state: str  # proposed, and then for good: done, declined or rejected
-    detail: str
-
-    def as_retry(self) -> tuple[str, str]:
-        """A retry is told what happened the first time."""
-        return self.state if self.state == "proposed" else f"already {self.state}", self.detail
-
-
 class Ledger:
     """The stock, the transfers and the audit log, in one SQLite file.
 
@@ -99,21 +76,18 @@ class Ledger:
 
     def propose(self, transfer: Transfer, *, asker: str, key: str | None = None) -> Receipt:
         """Check a transfer and file it under a key. To retry, pass the same key again."""
-        may_be_a_retry = key is not None
-        entry = Entry(self.new_key() if key is None else key, asker, str(transfer))
-        require_names(asker=asker, key=entry.key)
+        is_retry = key is not None
+        key = self.new_key() if key is None else key
+        require_names(asker=asker, key=key)
         with transaction(self.path, write=True) as db:
-            if filed := _filed(db, entry.key):
-                if may_be_a_retry and filed.entry == entry:
-                    return self._log(db, entry, *filed.as_retry())
-                return self._log(db, entry, "rejected", "That key belongs to another request.")
-            try:
-                effect = transfer.effect_on(_stock(db))
-            except Rejected as refusal:
-                return self._log(db, entry, "rejected", str(refusal))
-            row = (entry.key, asker, *astuple(transfer), "proposed", effect)
-            db.execute("INSERT INTO transfers VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
-            return self._log(db, entry, "proposed", effect)
+            filed = _filed(db, key)
+            if filed is None:
+                receipt = _file(db, key, asker, transfer)
+            elif is_retry and filed["asker"] == asker and str(_transfer(filed)) == str(transfer):
+                receipt = _as_before(filed)
+            else:
+                receipt = Receipt(key, "rejected", "That key belongs to another request.")
+            return self._log(db, receipt, asker, str(transfer))
 
     def confirm(
         self, key: str, *, approver: str, dry_run: bool = True, shown: Transfer | None = None
@@ -132,39 +106,29 @@ class Ledger:
         """Put on record a request that was stopped before it could be proposed."""
         require_names(asker=asker)
         with transaction(self.path, write=True) as db:
-            self._log(db, Entry("", asker, proposal), "rejected", reason)
+            self._log(db, Receipt("", "rejected", reason), asker, proposal)
 
     def _decide(self, key: str, approver: str, outcome: str, shown: Transfer | None) -> Receipt:
         require_names(approver=approver, key=key)
         with transaction(self.path, write=True) as db:  # the stock, the key and the log, together
             filed = _filed(db, key)
-            if filed is None or shown not in (None, filed.transfer):
+            if filed is None or shown not in (None, _transfer(filed)):
                 why = f"{'That was not' if filed else 'Nothing was'} proposed under that key."
-                return self._log(db, Entry(key), "rejected", why, approver)
-            if filed.state != "proposed":
-                return self._log(db, filed.entry, *filed.as_retry(), approver)
-            try:  # the stock may have changed since the proposal
-                detail = "" if outcome == "declined" else filed.transfer.effect_on(_stock(db))
-            except Rejected as refusal:
-                if outcome == "dry run":
-                    return self._log(db, filed.entry, "rejected", f"Dry run. {refusal}", approver)
-                outcome, detail = "rejected", str(refusal)
-            if outcome == "done":
-                _move(db, filed.transfer)
-            if outcome != "dry run":
-                close = "UPDATE transfers SET state = ?, detail = ? WHERE key = ?"
-                db.execute(close, (outcome, detail, key))
-            return self._log(db, filed.entry, outcome, detail, approver)
+                return self._log(db, Receipt(key, "rejected", why), approver=approver)
+            is_open = filed["state"] == "proposed"
+            receipt = _settle(db, key, _transfer(filed), outcome) if is_open else _as_before(filed)
+            return self._log(db, receipt, filed["asker"], str(_transfer(filed)), approver)
 
     def _log(
-        self, db: Connection, entry: Entry, outcome: str, detail: str, approver: str = ""
+        self, db: Connection, receipt: Receipt, asker: str = "", asked: str = "", approver: str = ""
     ) -> Receipt:
-        row = (str(self.clock()), *astuple(entry), approver, outcome, detail)
+        key, outcome, detail = astuple(receipt)
+        row = (str(self.clock()), key, asker, asked, approver, outcome, detail)
         db.execute(
             "INSERT INTO audit SELECT coalesce(max(n), 0) + 1, ?, ?, ?, ?, ?, ?, ? FROM audit",
             [text[:LONGEST_NOTE] for text in row],
         )
-        return Receipt(entry.key, outcome, detail)
+        return receipt
 
 
 def require_names(**names: object) -> None:
@@ -182,15 +146,43 @@ def _stock(db: Connection) -> Stock:
     return stock
 
 
-def _filed(db: Connection, key: str) -> Filed | None:
-    row = db.execute("SELECT * FROM transfers WHERE key = ?", (key,)).fetchone()
-    if row is None:
-        return None
-    transfer = Transfer(row["sku"], row["source"], row["target"], row["qty"])
-    return Filed(transfer, Entry(key, row["asker"], str(transfer)), row["state"], row["detail"])
+def _filed(db: Connection, key: str) -> Row | None:
+    return db.execute("SELECT * FROM transfers WHERE key = ?", (key,)).fetchone()
 
 
-def _move(db: Connection, transfer: Transfer) -> None:
-    add = "UPDATE stock SET qty = qty + ? WHERE sku = ? AND store = ?"
-    db.execute(add, (-transfer.qty, transfer.sku, transfer.source))
-    db.execute(add, (transfer.qty, transfer.sku, transfer.target))
+def _transfer(filed: Row) -> Transfer:
+    return Transfer(filed["sku"], filed["source"], filed["target"], filed["qty"])
+
+
+def _as_before(filed: Row) -> Receipt:
+    """A retry is told what happened the first time."""
+    outcome = "proposed" if filed["state"] == "proposed" else f"already {filed['state']}"
+    return Receipt(filed["key"], outcome, filed["detail"])
+
+
+def _file(db: Connection, key: str, asker: str, transfer: Transfer) -> Receipt:
+    try:
+        effect = transfer.effect_on(_stock(db))
+    except Rejected as refusal:
+        return Receipt(key, "rejected", str(refusal))
+    row = (key, asker, *astuple(transfer), "proposed", effect)
+    db.execute("INSERT INTO transfers VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+    return Receipt(key, "proposed", effect)
+
+
+def _settle(db: Connection, key: str, transfer: Transfer, outcome: str) -> Receipt:
+    """Close a proposal for good, as done, declined or rejected. A dry run leaves it open."""
+    try:  # the stock may have changed since the proposal
+        detail = "" if outcome == "declined" else transfer.effect_on(_stock(db))
+    except Rejected as refusal:
+        if outcome == "dry run":
+            return Receipt(key, "rejected", f"Dry run. {refusal}")
+        outcome, detail = "rejected", str(refusal)
+    if outcome == "done":
+        add = "UPDATE stock SET qty = qty + ? WHERE sku = ? AND store = ?"
+        db.execute(add, (-transfer.qty, transfer.sku, transfer.source))
+        db.execute(add, (transfer.qty, transfer.sku, transfer.target))
+    if outcome != "dry run":
+        close = "UPDATE transfers SET state = ?, detail = ? WHERE key = ?"
+        db.execute(close, (outcome, detail, key))
+    return Receipt(key, outcome, detail)

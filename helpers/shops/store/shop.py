@@ -15,14 +15,10 @@ def shipped_data() -> dict[str, Any]:
     return json.loads(data_file("store.json").read_bytes())
 
 
-def no_such(kind: str, name: object, known: Collection[str]) -> str:
-    return f"There is no {kind} {name!s:.60}. The {kind}s are {', '.join(known)}."
-
-
 def require_known(kind: str, name: object, known: Collection[str]) -> None:
     """Having no such thing and having none left are different facts."""
     if not isinstance(name, str) or name not in known:
-        raise Rejected(no_such(kind, name, known))
+        raise Rejected(f"There is no {kind} {name!s:.60}. The {kind}s are {', '.join(known)}.")
 
 
 def count_at(stock: Stock, sku: str, store: str) -> int:
