@@ -6,6 +6,7 @@ from functools import partial
 from helpers.shops.money import written
 from helpers.shops.outdoor.shop import Outdoor, Result
 from helpers.tools import Call, Source, Tool, Toolset
+from helpers.tools.tool import parameters
 
 SYSTEM = (
     "Turn a camping shop customer's message into tool calls. Example:\n"
@@ -15,32 +16,33 @@ SYSTEM = (
 )
 SPEAKING = "You work at a camping shop. Use the tools for facts. Answer in one short sentence."
 PRODUCT_ID = {"type": "string", "minLength": 1, "maxLength": 40}
+PRODUCT_IDS = {
+    "type": "array",
+    "description": "The products' ids",
+    "items": PRODUCT_ID,
+    "minItems": 1,
+    "maxItems": 20,
+}
+MAX_PRICE = {"type": "number", "description": "Highest price in dollars, 0 or more", "minimum": 0}
+IN_STOCK = {"type": "boolean", "description": "true for only what is in stock"}
+DISCOUNT = {
+    "type": "number",
+    "description": "Percent off, from 0 to 100. Default 0",
+    "minimum": 0,
+    "maximum": 100,
+    "default": 0,
+}
 WHICH = Source("id", "Which product do you mean?", pattern=r"P\d{3}")
 
 
 def tools() -> Toolset:
     """`search_products`, `get_product_details` and `calculate_total`."""
     shop = Outdoor()
+    category = {"type": "string", "description": "The kind of product", "enum": shop.categories}
     search = Tool(
         "search_products",
         "List the products in one category, cheapest first, with their ids and prices.",
-        {
-            "type": "object",
-            "properties": {
-                "category": {
-                    "type": "string",
-                    "description": "The kind of product",
-                    "enum": shop.categories,
-                },
-                "max_price": {
-                    "type": "number",
-                    "description": "Highest price in dollars, 0 or more",
-                    "minimum": 0,
-                },
-                "in_stock": {"type": "boolean", "description": "true for only what is in stock"},
-            },
-            "required": ["category"],
-        },
+        parameters({"category": category}, max_price=MAX_PRICE, in_stock=IN_STOCK),
         shop.search_products,
         sources={"max_price": Source("number", "What is your highest price?")},
         describe=_describe_search,
@@ -48,11 +50,7 @@ def tools() -> Toolset:
     details = Tool(
         "get_product_details",
         "Get the weight and other details of a product. Not needed for a total.",
-        {
-            "type": "object",
-            "properties": {"product_id": {**PRODUCT_ID, "description": "The product's id"}},
-            "required": ["product_id"],
-        },
+        parameters({"product_id": {**PRODUCT_ID, "description": "The product's id"}}),
         shop.get_product_details,
         sources={"product_id": WHICH},
         describe=_describe_details,
@@ -60,36 +58,19 @@ def tools() -> Toolset:
     total = Tool(
         "calculate_total",
         "Total cost of one or more products, by id, with any discount taken off.",
-        {
-            "type": "object",
-            "properties": {
-                "product_ids": {
-                    "type": "array",
-                    "description": "The products' ids",
-                    "items": PRODUCT_ID,
-                    "minItems": 1,
-                    "maxItems": 20,
-                },
-                "discount_percent": {
-                    "type": "number",
-                    "description": "Percent off, from 0 to 100. Default 0",
-                    "minimum": 0,
-                    "maximum": 100,
-                    "default": 0,
-                },
-            },
-            "required": ["product_ids"],
-        },
+        parameters({"product_ids": PRODUCT_IDS}, discount_percent=DISCOUNT),
         shop.calculate_total,
         sources={"product_ids": WHICH, "discount_percent": Source("number", "What discount?")},
         final=True,
         describe=_describe_total,
     )
-    offer = "I can find tents, sleeping bags and backpacks, and total them."
-    left_out = partial(_categories_left_out, shop)
-    return Toolset(SYSTEM, offer, partial(_not_in_the_total, shop), left_out, SPEAKING).holding(
-        [search, details, total]
-    )
+    return Toolset(
+        instructions=SYSTEM,
+        speaking=SPEAKING,
+        offer="I can find tents, sleeping bags and backpacks, and total them.",
+        summary=partial(_not_in_the_total, shop),
+        left_out=partial(_categories_left_out, shop),
+    ).holding([search, details, total])
 
 
 def _not_in_the_total(shop: Outdoor, calls: list[Call]) -> str:
