@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from copy import deepcopy
 from inspect import signature
 
 from ..models import Json, Model, ModelError, Reply
@@ -52,13 +53,21 @@ class Choice:
         if choice == "auto" or len(signature(model).parameters) == 2:  # a model with no such option
             return model(messages, schemas)
         if self.calls_only and getattr(model, "force_by_schema", False):
-            schemas = [
-                tool.schema_after("\n".join(self.heard)) for tool in self.allowed or self.tools
-            ]
-            for schema in schemas:  # marked, not removed, so that the server's cache still serves
-                if schema["function"]["name"] in self.resting:
-                    schema["function"]["parameters"]["x-resting"] = True
+            schemas = [self._marked(tool) for tool in self.allowed or self.tools]
         return model(messages, schemas, tool_choice=choice)
+
+    def _marked(self, tool: Tool) -> Json:
+        """The schema, with notes for models/forcing.py: the ids that the model may write, and
+        whether the tool is resting. Removing a tool instead would spoil the server's cache."""
+        schema = deepcopy(tool.schema)
+        parameters = schema["function"]["parameters"]
+        for name, source in tool.sources.items():
+            if source.pattern:
+                rules = parameters["properties"][name]
+                rules.get("items", rules)["x-heard"] = source.ids_in("\n".join(self.heard))
+        if tool.name in self.resting:
+            parameters["x-resting"] = True
+        return schema
 
     def saw(self, calls: list[Call]) -> None:
         """Once the forced call is made the model is free again, or it could never answer."""

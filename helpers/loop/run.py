@@ -45,11 +45,8 @@ def run_turn(
     sources = heard(question, system, history)
     counter = Counter(tools, approve, limits, guards.gate, guards.repeats, sources)
     choice = Choice(tools, tool_choice, limits, sources)
-    turn = Turn(question, speaker, tools, on_event=on_event)
-    turn.messages, turn.proposals = (
-        opening(tools.reword(question), prompt, history, limits),
-        counter.proposals,
-    )
+    turn = Turn(question, speaker, tools, proposals=counter.proposals, on_event=on_event)
+    turn.messages = opening(tools.reword(question), prompt, history, limits)
     voice: CodeSpeaks | ModelSpeaks = ModelSpeaks(turn, choice, history, prompt, guards.answer)
     if speaker == "code":
         voice = CodeSpeaks(turn, choice)

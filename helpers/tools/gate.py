@@ -34,9 +34,8 @@ def parse(arguments: Any, repairs: list[str]) -> dict[str, Any]:
                 repairs.append("the arguments were encoded as JSON twice")
         size = len(json.dumps(arguments, allow_nan=False, ensure_ascii=False).encode())
     except (ValueError, TypeError, RecursionError):
-        raise Rejected(
-            "The arguments are not whole, valid JSON. Send them again.", retry=True
-        ) from None
+        broken = "The arguments are not whole, valid JSON. Send them again."
+        raise Rejected(broken, retry=True) from None
     if not isinstance(arguments, dict):
         raise Rejected("The arguments must be one JSON object, with a key for each.", retry=True)
     if size > MAX_ARGUMENT_CHARACTERS:
@@ -122,13 +121,10 @@ def _explain(tool: Tool, error: Any) -> str:
         sent = json.dumps(error.instance, ensure_ascii=False)[:60]
         if "enum" in rules:
             return f"{name} must be one of {', '.join(map(str, rules['enum']))}, not {sent}."
-        if error.kind.name in ("type", "minimum", "maximum") and {"minimum", "maximum"} <= set(
-            rules
-        ):
+        low, high = rules.get("minimum"), rules.get("maximum")
+        if error.kind.name in ("type", "minimum", "maximum") and None not in (low, high):
             kind = "a whole number" if rules.get("type") == "integer" else "a number"
-            return (
-                f"{name} must be {kind} from {rules['minimum']} to {rules['maximum']}, not {sent}."
-            )
+            return f"{name} must be {kind} from {low} to {high}, not {sent}."
     return f"{name}: {said}." if name else f"{said}."
 
 

@@ -27,13 +27,8 @@ class Source:
             raise ValueError(f'A source is "id", "number" or "name", not {self.kind!r}.')
 
     def ids_in(self, heard: str) -> list[str]:
-        return sorted(
-            {
-                found[0]
-                for text in (heard, tidy(heard).upper())
-                for found in re.finditer(rf"\b(?:{self.pattern})\b", text)
-            }
-        )
+        text = f"{heard}\n{tidy(heard).upper()}"  # a person may type p004 for P004
+        return sorted({found[0] for found in re.finditer(rf"\b(?:{self.pattern})\b", text)})
 
     def was_heard(self, value: Any, heard: str) -> bool:
         if isinstance(value, list):

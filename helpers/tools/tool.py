@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -81,15 +80,6 @@ class Tool:
         """The tool as it is sent to the model."""
         shown = {"name": self.name, "description": self.description, "parameters": self.parameters}
         return {"type": "function", "function": shown}
-
-    def schema_after(self, heard: str) -> dict[str, Any]:
-        """`schema`, with the ids heard so far beside each argument that must be one of them."""
-        schema = deepcopy(self.schema)
-        for name, source in self.sources.items():
-            if source.pattern:
-                rules = schema["function"]["parameters"]["properties"][name]
-                rules.get("items", rules)["x-heard"] = source.ids_in(heard)
-        return schema
 
     @property
     def needs_yes(self) -> bool:

@@ -26,10 +26,8 @@ def request(
 def write_message(message: Json, arguments_as_text: bool = True) -> Json:
     written = present(message, NATIVE, *(["name"] if message["role"] == "tool" else []))
     written |= message.get(NATIVE, {}).get("openai", {})
-    calls = []
-    for call, (_, name, arguments) in zip(
-        message.get("tool_calls") or [], past_calls(message), strict=True
-    ):
+    calls, originals = [], message.get("tool_calls") or []
+    for call, (_, name, arguments) in zip(originals, past_calls(message), strict=True):
         sent = json.dumps(arguments, ensure_ascii=False) if arguments_as_text else arguments
         kind = {"type": "function"} if arguments_as_text else {}
         calls.append({**call, **kind, "function": {"name": name, "arguments": sent}})

@@ -44,10 +44,8 @@ class Fragments:
         call["id"], so_far = call["id"] or call_id, call["function"]
         if name != so_far["name"]:  # some servers repeat the name in every fragment
             so_far["name"] += name
-        if arguments != "":  # text to add on, or from some servers a whole object
-            so_far["arguments"] += (
-                arguments if isinstance(arguments, str) else json.dumps(arguments)
-            )
+        # Text to add on, or from some servers a whole object.
+        so_far["arguments"] += arguments if isinstance(arguments, str) else json.dumps(arguments)
         for key, value in fragment.items():
             _merge(call, key, value)
         for place in ((index, call["id"]), (index, ""), (None, call["id"]), (None, "")):
