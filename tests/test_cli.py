@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
 
@@ -166,6 +167,13 @@ def test_ask_and_doctor_read_the_learners_copy_from_outside_it(ask, tmp_path, mo
 def test_bad_usage_exits_2(ask, arguments, said):
     code, out, err = ask(["Hi."], *arguments)
     assert (code, out) == (2, "") and said in err
+
+
+@pytest.mark.parametrize("line", ["ask", "model", "serve", "doctor", "grade a", "site", "record"])
+def test_each_command_takes_the_options_that_the_parser_gives_it(line):
+    name = line.split()[0]
+    with mock.patch(f"helpers.cli.{name}.{name}", autospec=True, return_value=7):
+        assert dispatch(line.split()) == 7
 
 
 def test_a_chat_remembers(ask):

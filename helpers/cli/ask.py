@@ -1,6 +1,6 @@
 """`kirana-lab ask`: the finished kirana assistant."""
 
-import json
+from json import dumps
 from pathlib import Path
 
 from helpers import connect
@@ -14,26 +14,24 @@ from helpers.shops.shopfile import ShopFileError
 from helpers.tools import Call, Proposal, Tool
 
 
-def ask(
-    question: str | None, csv: str | None, columns: list[str], writes: bool, as_json: bool
-) -> int:
+def ask(question: list[str], csv: str | None, column: list[str], writes: bool, json: bool) -> int:
     """Returns the exit status: 0 answered, 1 not answered, 2 bad usage or a bad file."""
     try:
         if writes and not csv:
             raise ValueError("--writes needs --csv FILE: name the shop file that it may change.")
-        if as_json and question is None:
+        if json and not question:
             raise ValueError("--json needs a question.")
-        tools = kirana.tools(shop_file(csv), writes=writes, columns=headings(columns))
-        if question is None:
+        tools = kirana.tools(shop_file(csv), writes=writes, columns=headings(column))
+        if not question:
             return chat(connect(), tools)
         try:
-            turn = answer(connect(), tools, question, [])
+            turn = answer(connect(), tools, " ".join(question), [])
         except ModelError as error:  # bad settings: --json still prints its one object
-            turn = Turn(question).stop("model_error", str(error))
+            turn = Turn(" ".join(question)).stop("model_error", str(error))
     except ValueError as error:
         tell(str(error))
         return 2
-    show(json.dumps(turn.as_dict()) if as_json else turn.text)
+    show(dumps(turn.as_dict()) if json else turn.text)
     return 0 if turn.status == "answered" else 1
 
 
@@ -83,7 +81,7 @@ def answer(model: Connection, tools: list[Tool], question: str, history: list[Tu
 
 def progress(event: Event) -> None:
     if isinstance(event, Call) and event.outcome != "skipped":
-        arguments = json.dumps(event.arguments, ensure_ascii=False)[:200]
+        arguments = dumps(event.arguments, ensure_ascii=False)[:200]
         tell(f"[{event.name[:60]} {arguments}: {event.outcome}]")
         if isinstance(event.error, ShopFileError):  # our own words, about the user's own file
             tell(str(event.error))

@@ -1,7 +1,8 @@
-"""Reads the command line and hands over. Each command is imported only when it is used."""
+"""Reads the command line. `kirana-lab ask` calls `ask` in ask.py with its options, and so on."""
 
 import argparse
 import sys
+from importlib import import_module
 
 from helpers.cli.terminal import tell
 from helpers.models import ModelError
@@ -46,38 +47,12 @@ def parser() -> argparse.ArgumentParser:
 
 def dispatch(arguments: list[str]) -> int:
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
-        from helpers.cli.launch import launch
-
-        return launch(arguments)
-    options = parser().parse_args(arguments)
-    if options.command == "ask":
-        from helpers.cli.ask import ask
-
-        question = " ".join(options.question) if options.question else None
-        return ask(question, options.csv, options.column, options.writes, options.json)
-    if options.command == "model":
-        from helpers.cli.model import model
-
-        return model(options.stop, options.serve)
-    if options.command == "doctor":
-        from helpers.cli.doctor import doctor
-
-        return doctor()
-    if options.command == "serve":
-        from helpers.cli.serve import serve
-
-        return serve(options.port)
-    if options.command == "grade":
-        from helpers.cli.grade import grade
-
-        return grade(options.folder, options.out)
-    if options.command == "site":
-        from helpers.cli.site import site
-
-        return site(options.out)
-    from helpers.cli.record import record
-
-    return record(options.notebooks, options.prune)
+        return import_module("helpers.cli.launch").launch(arguments)
+    options = vars(parser().parse_args(arguments))
+    name = options.pop("command")
+    del options["author"]  # the parser has it only for --help
+    module = import_module(f"helpers.cli.{name}")  # only this one, since some are slow to import
+    return getattr(module, name)(**options)
 
 
 def main() -> int:

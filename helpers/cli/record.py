@@ -57,13 +57,13 @@ def is_course_models(recording: Path) -> bool:
         return False
 
 
-def record(names: list[str], prune: bool) -> int:
-    paths = [Path(name).resolve() for name in names] or all_notebooks()
-    if prune and names:
+def record(notebooks: list[str], prune: bool) -> int:
+    paths = [Path(name).resolve() for name in notebooks] or all_notebooks()
+    if prune and notebooks:
         tell("--prune must see every notebook to know what is unused, so name none.")
         return 2
     model = setting("LLM_MODEL")
-    if model and not names:
+    if model and not notebooks:
         tell(f"Name the notebooks to record with {model}, or unset LLM_MODEL for the course's own.")
         return 2
     if missing := [path for path in paths if not path.is_file() or path.suffix != ".ipynb"]:
@@ -91,7 +91,7 @@ def record(names: list[str], prune: bool) -> int:
                 tell(f"{path.name} is unchanged: a cell raised {error.ename}: {error.evalue}")
                 return 1
         used = set(log.read_text(encoding="utf-8").split())
-    if not names:
+    if not notebooks:
         idle = [file for file in data_file("recordings").glob("*.json") if file.name not in used]
         unused = list(filter(is_course_models, idle))
         for file in unused if prune else []:
