@@ -3,12 +3,14 @@
 import re
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
 from helpers import by_hand
 from helpers.cli import serve as command
 from helpers.course import pin, runtime
+from helpers.course.server import Handler, LoopbackServer
 from tests.scripted_server import body_for
 
 RICE = by_hand.new_chat("What is the price of rice 5kg?")
@@ -18,7 +20,7 @@ LESSON = {"model": pin.NAME, "messages": RICE, "tools": [by_hand.lookup_tool]}
 @pytest.fixture
 def post():
     def send(mode, body, **more):
-        with command.AtPort(mode, 0) as server:
+        with LoopbackServer(partial(Handler, mode)) as server:
             assert server.socket.getsockname()[0] == "127.0.0.1"
             response = runtime.direct.post(server.url + "/v1/chat/completions", json=body, **more)
             server.shutdown()

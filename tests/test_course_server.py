@@ -129,6 +129,13 @@ def test_a_damaged_recording_is_named(course, runtime):
         connect(mode="recorded")(ASK)
 
 
+def test_a_recording_made_with_no_temperature_still_replays(course):
+    request = {"model": pin.NAME, "messages": ASK}
+    name = recordings.file_name(PATH, request)
+    recordings.save(name, PATH, request, 200, body_for(PATH, "Kept."))
+    assert "Kept." in requests.post(connect().url, json=request, timeout=5).text
+
+
 def test_a_dead_runtime_is_a_plain_error(runtime):
     runtime.close()
     with pytest.raises(ModelError, match="KIRANA_LAB_RUNTIME"):

@@ -9,7 +9,7 @@ from importlib.util import module_from_spec, spec_from_file_location
 
 import pytest
 
-from helpers.cli.serve import AtPort
+from helpers.course import server as course_server
 from helpers.paths import SHIPPED
 from tests.scripted_server import body_for
 from tests.strict_server import strict
@@ -198,11 +198,9 @@ def test_settings_meant_for_other_servers_are_not_used(ask, serve):
 
 
 def on_the_course_server(mode, question, folder):
-    with AtPort(mode, 0) as server:
-        settings = {"LLM_BASE_URL": server.url + "/v1", "LLM_MODEL": "smollm3-3b"}
-        command = [sys.executable, PROGRAM, question]
-        done = subprocess.run(command, env=os.environ | settings, cwd=folder, capture_output=True)
-        server.shutdown()
+    settings = {"LLM_BASE_URL": course_server.start(mode) + "/v1", "LLM_MODEL": "smollm3-3b"}
+    command = [sys.executable, PROGRAM, question]
+    done = subprocess.run(command, env=os.environ | settings, cwd=folder, capture_output=True)
     return done.returncode, done.stdout.decode().replace("\r\n", "\n"), done.stderr.decode()
 
 

@@ -1,12 +1,9 @@
 """`kirana-lab serve`: the course server at a fixed address, for a learner's own programs."""
 
-import os
 import time
-from functools import partial
 
 from helpers.cli.terminal import show, tell
-from helpers.course import pin, recordings, runtime, server
-from helpers.models import Json
+from helpers.course import pin, runtime, server
 from helpers.models.settings import setting
 
 SHELLS = {
@@ -16,37 +13,13 @@ SHELLS = {
 }
 
 
-class Steady(server.Handler):
-    """A program that names no temperature gets the lessons' own, and so their recordings too."""
-
-    def ask_runtime(self, name: str, request: Json) -> None:
-        if self.path != "/api/chat" and request.get("temperature") is None:
-            request = request | {"temperature": 0}
-            name = recordings.file_name(self.path, request)
-            if self.mode != "live" and (recording := recordings.load(name)):
-                return self.send(recording["status"], "recorded", recording["response"])
-        super().ask_runtime(name, request)
-
-
-class AtPort(server.LoopbackServer):
-    allow_reuse_address = os.name != "nt"  # on Windows it would share a port that is in use
-
-    def __init__(self, mode: str, port: int) -> None:
-        self.port = port
-        super().__init__(partial(Steady, mode))
-
-    def server_bind(self) -> None:
-        self.server_address = ("127.0.0.1", self.port)
-        super().server_bind()
-
-
 def serve(port: int) -> int:
     mode = setting("LLM_MODE") or "auto"
     if mode not in ("auto", "recorded", "live"):
         tell(f"LLM_MODE is {mode!r}. Set it to recorded or live, or leave it unset.")
         return 2
     try:
-        url = AtPort(mode, port).url
+        url = server.start(mode, port)
     except (OSError, OverflowError) as error:
         tell(f"Port {port} cannot be used ({error}). Add --port 0 to take any free one.")
         return 1

@@ -50,9 +50,10 @@ def connect(
         real = settings.connect(model, base_url=base_url, api_key=api_key, timeout=timeout)
         name, url, made = model, recorder.start(real), recorder.identity_of(real)
     elif _mode(mode) == "recorded":
-        name, url = recordings.name_for(model), server.start("recorded")
-        identity = recordings.identities(name)[name][0]
-        made = STEADY if "repository" in identity else identity
+        if not (found := recordings.identities(model)):
+            raise ModelError(f"data/recordings has none of {model}. Unset LLM_MODE or LLM_MODEL.")
+        name, url = next(iter(found)), server.start("recorded")
+        made = STEADY if "repository" in found[name][0] else found[name][0]
     else:
         raise ModelError(f"To record {model}, name it in LLM_MODEL. To replay it, set LLM_MODE.")
     return Connection(

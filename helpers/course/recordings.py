@@ -6,10 +6,10 @@ import re
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 from helpers.course import pin
+from helpers.files import replace
 from helpers.models.reply import Json, ModelError
 from helpers.paths import SHIPPED, data_file
 
@@ -67,16 +67,16 @@ def _parsed(arguments: Any) -> Any:
         return arguments
 
 
-def folders() -> list[Path]:
-    return [data_file("recordings"), SHIPPED / "data" / "recordings"]
+def files(pattern: str) -> list[Path]:
+    """Recordings in the learner's own copy come before those that were shipped."""
+    folders = (data_file("recordings"), SHIPPED / "data" / "recordings")
+    return [file for folder in folders for file in sorted(folder.glob(pattern))]
 
 
 def identities(name: str) -> dict[str, list[Json]]:
     """The models that made recordings under this name or from this repository, by name."""
-    if name in (pin.NAME, pin.REPOSITORY):
-        return {pin.NAME: [pin.IDENTITY]}
     found: dict[str, list[Json]] = {}
-    for file in (file for folder in folders() for file in sorted(folder.glob("*.json"))):
+    for file in files("*.json"):
         with suppress(ValueError, LookupError, TypeError):  # `load` reports a damaged one
             recording = json.loads(file.read_bytes())
             asked, identity = recording["request"]["model"], recording["model"]
@@ -85,25 +85,16 @@ def identities(name: str) -> dict[str, list[Json]]:
     return found
 
 
-def name_for(model: str) -> str:
-    if not (names := list(identities(model))):
-        raise ModelError(f"data/recordings has none of {model}. Unset LLM_MODE or LLM_MODEL.")
-    return names[0]
-
-
-def load(name: str) -> Json | None:
-    for file in (folder / name for folder in folders()):
-        if file.is_file():
-            try:
-                recording = json.loads(file.read_bytes())
-                recording["status"], recording["response"]
-            except (ValueError, LookupError, TypeError):
-                raise ModelError(
-                    f"The recording {name} is damaged. Restore or delete it."
-                ) from None
-            note(name)
-            return recording
-    return None
+def load(name: str) -> tuple[int, Any] | None:
+    """A recording's status and response, if there is one."""
+    if not (found := files(name)):
+        return None
+    note(name)
+    try:
+        recording = json.loads(found[0].read_bytes())
+        return recording["status"], recording["response"]
+    except (ValueError, LookupError, TypeError):
+        raise ModelError(f"The recording {name} is damaged. Restore or delete it.") from None
 
 
 def save(
@@ -112,11 +103,8 @@ def save(
     """`response` is the runtime's JSON body, or for a stream the list of its lines."""
     exchange = {"path": path, "request": request, "status": status, "response": response}
     text = json.dumps({"format": FORMAT, "model": identity, **exchange}, indent=1)
-    folder = data_file("recordings")
-    folder.mkdir(exist_ok=True)
-    with NamedTemporaryFile(dir=folder, suffix=".tmp", delete=False) as file:
-        file.write(text.encode() + b"\n")
-    Path(file.name).replace(folder / name).chmod(0o644)
+    data_file("recordings").mkdir(exist_ok=True)
+    replace(data_file("recordings") / name, f"{text}\n".encode())
     note(name)
 
 

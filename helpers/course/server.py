@@ -1,6 +1,7 @@
 """The course server: real HTTP on loopback, answered from recordings or by the local runtime."""
 
 import json
+import os
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
@@ -24,10 +25,12 @@ NOT_RECORDED = (
 
 
 class LoopbackServer(ThreadingHTTPServer):
-    """Serves on a free port, from a thread that ends with the program."""
+    """Serves from a thread that ends with the program. Port 0 means any free one."""
 
-    def __init__(self, handler: Any) -> None:
-        super().__init__(("127.0.0.1", 0), handler)
+    allow_reuse_address = os.name != "nt"  # on Windows it would share a port that is in use
+
+    def __init__(self, handler: Any, port: int = 0) -> None:
+        super().__init__(("127.0.0.1", port), handler)
         self.url = f"http://127.0.0.1:{self.server_address[1]}"
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
@@ -36,9 +39,9 @@ class LoopbackServer(ThreadingHTTPServer):
 
 
 @cache
-def start(mode: str) -> str:
+def start(mode: str, port: int = 0) -> str:
     """Start this program's course server for a mode, once, and return its address."""
-    return LoopbackServer(partial(Handler, mode)).url
+    return LoopbackServer(partial(Handler, mode), port).url
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -63,9 +66,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         if self.path != "/v1/models":
             return self.refuse(404, f"Post to one of: {', '.join(PATHS)}.")
-        self.send(
-            200, "recorded", {"object": "list", "data": [{"id": pin.NAME, "object": "model"}]}
-        )
+        models = [{"id": pin.NAME, "object": "model"}]
+        self.send(200, "recorded", {"object": "list", "data": models})
 
     def do_POST(self) -> None:
         if self.path not in PATHS:
@@ -88,12 +90,16 @@ class Handler(BaseHTTPRequestHandler):
         if request.get("model") != pin.NAME:
             return self.replay_another(request)
         name = recordings.file_name(self.path, request)
-        if self.mode == "live" or not self.replay(name):
-            self.ask_runtime(name, request)
+        if self.mode != "live" and self.replay(name):
+            return
+        if self.path != "/api/chat" and request.get("temperature") is None:
+            return self.answer(request | {"temperature": 0})  # the lessons', and so their replies
+        self.ask_runtime(name, request)
 
     def replay(self, name: str) -> bool:
         if recording := recordings.load(name):
-            self.send(recording["status"], "recorded", recording["response"])
+            status, response = recording
+            self.send(status, "recorded", response)
         return recording is not None
 
     def replay_another(self, request: Json) -> None:
