@@ -6,10 +6,11 @@ The weights are read a few thousand rows at a time, so converting needs under 1 
 import json
 from math import prod
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import gguf
 import numpy as np
+from gguf.utility import LocalTensor, SafetensorsLocal
 from tqdm import tqdm
 
 ARCHITECTURE = gguf.MODEL_ARCH.SMOLLM3
@@ -17,61 +18,45 @@ ROWS_AT_ONCE = 2048  # the query and key weights fit in one piece, which their r
 Kind = gguf.GGMLQuantizationType
 
 
-class Tensor(NamedTuple):
-    name: str
-    shape: tuple[int, ...]
-    file: Path
-    start: int
-
-    @property
-    def kind(self) -> Kind:
-        if len(self.shape) == 1:
-            return Kind.F32
-        return Kind.Q8_0 if "embed_tokens" in self.name else Kind.Q4_0
-
-
 def convert(weights: Path, target: Path) -> None:
     config = json.loads((weights / "config.json").read_bytes())
-    tensors = [t for file in sorted(weights.glob("*.safetensors")) for t in tensors_in(file)]
+    tensors: dict[str, LocalTensor] = {}
+    for file in sorted(weights.glob("*.safetensors")):
+        tensors |= SafetensorsLocal(file).tensors  # where the numbers are: none is read yet
     names = gguf.get_tensor_name_map(ARCHITECTURE, config["num_hidden_layers"])
     writer = gguf.GGUFWriter(target, gguf.MODEL_ARCH_NAMES[ARCHITECTURE])
     add_sizes(writer, config)
     add_tokenizer(writer, config, json.loads((weights / "tokenizer.json").read_bytes()))
-    for tensor in tensors:
-        name = str(names.get_name(tensor.name, try_suffixes=(".weight",)))
-        shape = gguf.quant_shape_to_byte_shape(tensor.shape, tensor.kind)
-        writer.add_tensor_info(name, shape, np.dtype(np.uint8), prod(shape), tensor.kind)
+    for name, tensor in tensors.items():
+        new_name, kind = str(names.get_name(name, try_suffixes=(".weight",))), kind_of(name, tensor)
+        shape = gguf.quant_shape_to_byte_shape(tensor.shape, kind)
+        writer.add_tensor_info(new_name, shape, np.dtype(np.uint8), prod(shape), kind)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_ti_data_to_file()
-    for tensor in tqdm(tensors, unit="tensor"):
-        writer.write_tensor_data(quantised(tensor, config))
+    for name, tensor in tqdm(tensors.items(), unit="tensor"):
+        writer.write_tensor_data(quantised(name, tensor, config))
     writer.close()
 
 
-def tensors_in(file: Path) -> list[Tensor]:
-    """A safetensors file is the length of a JSON index, that index, and then the numbers."""
-    with file.open("rb") as stream:
-        index = json.loads(stream.read(int.from_bytes(stream.read(8), "little")))
-        index.pop("__metadata__", None)
-        return [
-            Tensor(name, tuple(entry["shape"]), file, stream.tell() + entry["data_offsets"][0])
-            for name, entry in index.items()
-        ]
+def kind_of(name: str, tensor: LocalTensor) -> Kind:
+    if len(tensor.shape) == 1:
+        return Kind.F32
+    return Kind.Q8_0 if "embed_tokens" in name else Kind.Q4_0
 
 
-def quantised(tensor: Tensor, config: dict[str, Any]) -> np.ndarray:
-    width, rows = tensor.shape[-1], prod(tensor.shape[:-1])
+def quantised(name: str, tensor: LocalTensor, config: dict[str, Any]) -> np.ndarray:
+    width, rows, place = tensor.shape[-1], prod(tensor.shape[:-1]), tensor.data_range
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     pieces = []
     for first in range(0, rows, ROWS_AT_ONCE):
-        count, offset = min(ROWS_AT_ONCE, rows - first) * width, tensor.start + 2 * first * width
-        halves = np.fromfile(tensor.file, "<u2", count, offset=offset)
+        count, offset = min(ROWS_AT_ONCE, rows - first) * width, place.offset + 2 * first * width
+        halves = np.fromfile(place.filename, "<u2", count, offset=offset)
         # A bfloat16 is the top half of a float32.
         piece = (halves.astype(np.uint32) << 16).view(np.float32).reshape(-1, width)
-        if n := heads.get(tensor.name.split(".")[-2]):  # GGUF pairs these rows up differently
+        if n := heads.get(name.split(".")[-2]):  # GGUF pairs these rows up differently
             piece = piece.reshape(n, 2, -1, width).swapaxes(1, 2).reshape(-1, width)
-        pieces.append(gguf.quantize(piece, tensor.kind))
+        pieces.append(gguf.quantize(piece, kind_of(name, tensor)))
     return np.concatenate(pieces)
 
 
