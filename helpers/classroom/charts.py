@@ -4,7 +4,7 @@ import base64
 import html
 import io
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -15,6 +15,14 @@ from helpers.classroom.page import TINTS, View, table
 BACKGROUND = "#fbfaf7"  # opaque, so that the chart reads in the dark theme too
 COLOURS = ("blue", "amber", "purple", "green", "red", "grey")
 HATCHES = ("", "//", "..", "xx", "\\\\", "++")  # colour is never the only signal
+STYLE: Any = {
+    "font.size": 11,
+    "text.parse_math": False,
+    "hatch.color": "white",
+    "axes.facecolor": BACKGROUND,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+}
 
 
 class Bar(NamedTuple):
@@ -69,58 +77,40 @@ def bar_chart(
     said = (f"{g}: " + ", ".join(map(" ".join, row.items())) for g, row in cells.items())
     alt = f"Bar chart. {title}. {'; '.join(said)}."
     rows = table({"": group, **row} for group, row in cells.items())
-    return Chart(_draw(title, bars, axis, unit, top, colours), alt, rows)
 
-
-def _draw(
-    title: str,
-    bars: dict[str, dict[str, Bar]],
-    axis: str,
-    unit: str,
-    top: float | None,
-    colours: tuple[str, ...],
-) -> bytes:
     logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # "building the cache"
-    import matplotlib  # slow to import, so only when a chart is drawn, and never pyplot
-    from matplotlib.figure import Figure
+    import matplotlib.figure  # slow to import, so only when a chart is drawn, and never pyplot
 
-    series = list(dict.fromkeys(name for row in bars.values() for name in row))
-    style: Any = {"font.size": 11, "text.parse_math": False, "hatch.color": "white"}
-    with matplotlib.rc_context(style):
-        height = 1.4 + 0.28 * len(bars) * (len(series) + 0.7)
-        figure = Figure((7.6, height), dpi=130, facecolor=BACKGROUND, layout="constrained")
-        axes = figure.add_subplot(facecolor=BACKGROUND)
-        keys: dict[str, Any] = {}
-        labels: dict[float, str] = {}
-        longest = 0.0
-        for place, n, bar in _placed(bars, series):
-            colour = [int(part) / 255 for part in TINTS[colours[n % len(colours)]].split(",")]
-            keys[series[n]] = axes.barh(
-                place, bar.value, 0.88 / (len(series) + 0.7), color=colour, hatch=HATCHES[n % 6]
-            )
-            if bar.interval:
-                axes.plot(bar.interval, (place, place), "|-", color="#222222", markersize=8)
-            labels[place] = bar.written(unit)
-            longest = max(longest, bar.value, *(bar.interval or ()))
-        scale = max(top or 0, longest) or 1
-        axes.set(xlabel=axis, xlim=(0, scale * 1.02), ylim=(len(bars) - 0.5, -0.5))
-        axes.set_yticks(range(len(bars)), list(bars))
-        axes.spines[["top", "right"]].set_visible(False)
-        # In a column of their own: beside an interval's tip, a value reads as the interval's end.
-        column = axes.secondary_yaxis("right")
-        column.set_ticks(list(labels), list(labels.values()))
-        column.tick_params(length=0)
-        column.spines["right"].set_visible(False)
+    picture = io.BytesIO()
+    with matplotlib.rc_context(STYLE):
+        figure = matplotlib.figure.Figure(dpi=130, facecolor=BACKGROUND, layout="constrained")
+        axes = figure.add_subplot(xlabel=axis)
+        _draw(axes, bars, unit, colours)
+        axes.set_xlim(0, 1.02 * (max(top or 0, axes.dataLim.xmax) or 1))
         figure.suptitle(title, fontweight="bold")
-        figure.legend(keys.values(), keys, loc="outside lower center", ncols=3, frameon=False)
-        picture = io.BytesIO()
         figure.savefig(picture, format="png", metadata={"Software": None})
-    return picture.getvalue()
+    return Chart(picture.getvalue(), alt, rows)
 
 
-def _placed(bars: dict[str, dict[str, Bar]], series: list[str]) -> Iterator[tuple[float, int, Bar]]:
-    """Each bar, with its height on the page and the number of its series."""
+def _draw(axes: Any, bars: dict[str, dict[str, Bar]], unit: str, colours: tuple[str, ...]) -> None:
+    series = list(dict.fromkeys(name for row in bars.values() for name in row))
+    pitch = 1 / (len(series) + 0.7)  # from one bar to the next, where groups are 1 apart
+    keys, labels = {}, {}
     for middle, row in enumerate(bars.values()):
         for name, bar in row.items():
             n = series.index(name)
-            yield middle + (n - (len(series) - 1) / 2) / (len(series) + 0.7), n, bar
+            place = middle + pitch * (n - (len(series) - 1) / 2)
+            colour = [int(part) / 255 for part in TINTS[colours[n % len(colours)]].split(",")]
+            keys[name] = axes.barh(place, bar.value, 0.88 * pitch, fc=colour, hatch=HATCHES[n % 6])
+            if bar.interval:
+                axes.plot(bar.interval, (place, place), "|-", color="#222222", markersize=8)
+            labels[place] = bar.written(unit)
+    axes.set_ylim(len(bars) - 0.5, -0.5)
+    axes.set_yticks(range(len(bars)), list(bars))
+    # In a column of their own: beside an interval's tip, a value reads as the interval's end.
+    column = axes.secondary_yaxis("right")
+    column.set_ticks(list(labels), list(labels.values()))
+    column.tick_params(length=0)
+    column.spines["right"].set_visible(False)
+    axes.figure.set_size_inches(7.6, 1.4 + 0.28 * len(bars) / pitch)
+    axes.figure.legend(keys.values(), keys, loc="outside lower center", ncols=3, frameon=False)
