@@ -39,9 +39,7 @@ def plain_errors(llm: Connection) -> Iterator[None]:
         yield
     except openai.APIStatusError as error:
         try:
-            llm.transport.decode(
-                error.response, error.response.content
-            )  # raises: the status is not 200
+            llm.transport.decode(error.response, error.response.content)  # raises: it is no 200
         except ModelError as plain:
             raise plain from None  # the package's own message may quote the key
     except openai.APIConnectionError as error:
