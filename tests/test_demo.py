@@ -5,11 +5,18 @@ import threading
 import pytest
 
 from helpers import Guards, ModelError, Reply, Scripted, connect
-from helpers.classroom.demo import shops
-from helpers.classroom.demo.panel import Panel
-from helpers.classroom.demo.playing import Playing
-from helpers.classroom.demo.shops import SHOPS
-from helpers.classroom.demo.switches import RECORDED, RECORDINGS, Switches, model_menu
+from helpers.classroom.demo.panel import Panel, show_demo
+from helpers.classroom.demo.stage import Stage
+from helpers.classroom.demo.switches import (
+    KIRANA_COPY,
+    LEDGER_COPY,
+    RECORDED,
+    RECORDINGS,
+    SHOPS,
+    Switches,
+    model_menu,
+    reset_copies,
+)
 from helpers.classroom.fault_menu import FAULTS, FOUR_RICE
 from helpers.paths import data_file, work_file
 from helpers.shops import store
@@ -20,11 +27,14 @@ NO_MODEL = Scripted(AssertionError("a scripted turn asked the model"))
 
 @pytest.fixture(autouse=True)
 def fresh_copies(_own_folders):
-    shops.reset_copies()
+    reset_copies()
 
 
 def played(switches, model):
-    return Playing(switches, model, lambda: None).run()
+    stage = Stage()
+    stage.play(switches, model)
+    stage.thread.join()
+    return stage.trial
 
 
 def panel_with(live=None):
@@ -32,7 +42,7 @@ def panel_with(live=None):
 
 
 def finish(panel):
-    panel.stage.playing.thread.join()
+    panel.stage.thread.join()
     return panel.stage
 
 
@@ -71,15 +81,15 @@ def test_every_recorded_turn_plays_from_the_menu():
     panel.fault.value, panel.guards["gate"].value = "Broken JSON", False
     for switches in RECORDED:
         panel.recorded.value = switches
-        playing = finish(panel).playing
-        assert (playing.switches, playing.turn.why) == (switches, "")
+        stage = finish(panel)
+        assert (stage.switches, stage.trial.turn.why) == (switches, "")
         assert panel.recorded.index == 0
-        assert any("recorded" in box.did for box in playing.boxes)
+        assert any("recorded" in box.did for box in stage.trial.boxes)
 
 
 @pytest.mark.parametrize("shop", SHOPS)
 def test_choosing_a_shop_fills_in_a_recorded_turn(shop):
-    assert ask(panel_with(), shop=shop).playing.turn.why == ""
+    assert ask(panel_with(), shop=shop).trial.turn.why == ""
 
 
 @pytest.mark.parametrize("shop", ["Kirana", "Store", "Outdoor gear"])
@@ -107,11 +117,11 @@ def test_every_fault_plays_from_a_script(shop, fault):
 )
 def test_each_guard_has_its_own_switch(guard, fault, with_it, without_it):
     panel = panel_with()
-    assert with_it in ask(panel, fault=fault, speaker="model").playing.boxes[
-        -1
-    ].view().text.replace(",", "")
+    assert with_it in ask(panel, fault=fault, speaker="model").trial.boxes[-1].view().text.replace(
+        ",", ""
+    )
     panel.guards[guard].value = False
-    assert without_it in ask(panel).playing.boxes[-1].view().text.replace(",", "")
+    assert without_it in ask(panel).trial.boxes[-1].view().text.replace(",", "")
 
 
 @pytest.mark.parametrize("shop", ["Kirana", "Store", "Outdoor gear"])
@@ -125,9 +135,9 @@ def test_when_code_speaks_no_fault_shows_the_models_words(shop, fault):
 
 def test_the_real_wrong_total_reaches_the_customer_only_with_the_check_off():
     panel = panel_with()
-    assert "1520" not in ask(panel, speaker="model").playing.boxes[-1].said
+    assert "1520" not in ask(panel, speaker="model").trial.boxes[-1].said
     panel.guards["answer"].value = False
-    assert "1520" in ask(panel).playing.boxes[-1].said
+    assert "1520" in ask(panel).trial.boxes[-1].said
 
 
 def test_stepping_shows_one_message_at_a_time():
@@ -145,6 +155,7 @@ def test_an_unrecorded_question_says_that_it_needs_the_live_model():
     stage = ask(panel, question="Any <b>paneer</b>?")
     assert "This needs the live model" in stage.notice.value
     assert "&lt;b&gt;paneer" in stage.messages.value
+    assert stage.progress.value == "Message 1 of 1"
 
 
 @pytest.mark.parametrize(("question", "said"), [(" ", "is empty"), ("x" * 2001, "is over 2000")])
@@ -166,7 +177,7 @@ def test_blurring_changes_what_the_model_is_sent():
 def test_a_fault_can_be_injected_into_a_live_model():
     live = Scripted(Reply("Hello.", model="m", source="live"))
     stage = ask(panel_with(live), model="Live", fault="Skipped tool", speaker="model")
-    said = [box.did for box in stage.playing.boxes if box.who == "Model"]
+    said = [box.did for box in stage.trial.boxes if box.who == "Model"]
     assert said == ["says (scripted)", "says (m, live)"]
 
 
@@ -175,14 +186,14 @@ def test_a_stale_turn_draws_nothing_and_asks_no_more():
     panel = panel_with(slow)
     panel.model.value = "Live"
     panel.ask_button.click()
-    stale = panel.stage.playing
+    stale = panel.stage.thread
     slow.asked.wait()
     assert "thinking" in panel.stage.progress.value
     stage = ask(panel, model=RECORDINGS)
     stage.all.click()
     before = stage.messages.value
     slow.go.set()
-    stale.thread.join()
+    stale.join()
     assert (stage.messages.value, stage.notice.value) == (before, "")
     assert len(slow.script.requests) == 1
 
@@ -201,7 +212,7 @@ def test_going_back_after_a_live_answer_keeps_a_recorded_question_and_its_speake
     panel = panel_with(Scripted("Hello."))
     ask(panel, model="Live", question=RECORDED[1].question, speaker="code")
     panel.rescue.click()
-    assert finish(panel).playing.switches == RECORDED[1]
+    assert finish(panel).switches == RECORDED[1]
 
 
 @pytest.mark.parametrize(("typed", "writes"), [("yes", True), ("y", False), ("", False)])
@@ -210,19 +221,15 @@ def test_a_write_needs_a_yes_and_a_reset_undoes_it(typed, writes):
     stage = ask(panel, shop="Kirana, with writes")
     assert not stage.approvals.children  # not until the presenter has stepped that far
     reply(stage, typed)
-    assert (work_file(shops.KIRANA_COPY).read_bytes() != original) is writes
-    assert ("Nothing was changed" in stage.playing.boxes[-1].said) is not writes
+    assert (work_file(KIRANA_COPY).read_bytes() != original) is writes
+    assert ("Nothing was changed" in stage.trial.boxes[-1].said) is not writes
     panel.reset_button.click()
-    assert (
-        work_file(shops.KIRANA_COPY).read_bytes()
-        == data_file("kirana.csv").read_bytes()
-        == original
-    )
+    assert work_file(KIRANA_COPY).read_bytes() == data_file("kirana.csv").read_bytes() == original
 
 
 def test_a_transfer_moves_stock_until_the_reset():
     def stock():
-        return store.Ledger(work_file(shops.LEDGER_COPY)).stock()
+        return store.Ledger(work_file(LEDGER_COPY)).stock()
 
     panel, opening = panel_with(), stock()
     reply(ask(panel, shop="Store, with writes"), "yes")
@@ -237,7 +244,7 @@ def test_a_late_yes_to_an_older_turn_writes_nothing():
     ask(panel, shop="Kirana")
     typed.value = "yes"
     send.click()
-    assert work_file(shops.KIRANA_COPY).read_bytes() == data_file("kirana.csv").read_bytes()
+    assert work_file(KIRANA_COPY).read_bytes() == data_file("kirana.csv").read_bytes()
 
 
 def test_the_menu_offers_the_model_in_the_settings(serve, monkeypatch):
@@ -245,3 +252,15 @@ def test_the_menu_offers_the_model_in_the_settings(serve, monkeypatch):
     for name, value in serve(None).settings().items():
         monkeypatch.setenv(name, value)
     assert list(model_menu())[2:] == ["scripted, live"]
+
+
+def test_recording_tries_every_turn_and_saves_a_still_of_the_first(monkeypatch):
+    asked, stills, play = [], [], Stage.play
+    monkeypatch.setattr(Stage, "play", lambda *given: asked.append(given[1]) or play(*given))
+    monkeypatch.setattr("helpers.classroom.demo.panel.being_made", lambda: True)
+    monkeypatch.setattr(
+        "helpers.classroom.demo.panel.show_widget", lambda _, still: stills.append(still.text)
+    )
+    show_demo()
+    assert set(asked) == set(RECORDED)
+    assert RECORDED[0].question in stills[0] and "1596" in stills[0]

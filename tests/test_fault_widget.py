@@ -5,7 +5,7 @@ import pytest
 from helpers import ModelError, Reply, Scripted, ToolCall, run_turn
 from helpers.classroom import fault_widget
 from helpers.classroom.fault_menu import FAULTS, FOUR_RICE
-from helpers.classroom.fault_widget import compare, trial
+from helpers.classroom.fault_widget import both_loops, compare
 from helpers.models import faults
 from helpers.shops import kirana
 
@@ -35,8 +35,7 @@ def spoken(model, question=FOUR_RICE.question):
 
 @pytest.mark.parametrize("name", FAULTS)
 def test_each_fault_ends_as_the_lesson_says(name):
-    for guarded, text in zip((False, True), ENDINGS[name], strict=True):
-        boxes = trial(name, guarded)
+    for boxes, text in zip(both_loops(name).values(), ENDINGS[name], strict=True):
         assert text in boxes[-1].said
         assert all("(scripted)" in box.did for box in boxes if box.who == "Model")
 

@@ -1,4 +1,4 @@
-"""The faults that lesson 05 and the demo offer, each fitted to a shop by a `Cue`."""
+"""The faults that lesson 05 and the demo offer, and a `Trial` to play one in."""
 
 import json
 import time
@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from helpers.classroom.transcript import Entry, entries
-from helpers.loop import Turn
+from helpers.loop import Turn, run_turn
+from helpers.loop.history import opening
 from helpers.models import Json, Model, Reply, ToolCall, faults
 from helpers.tools import Limits, Toolset
 
@@ -55,13 +56,7 @@ class Fault:
     story: str
     wrap: Callable[[Model, Cue], Model] = lambda model, cue: model
     function: Callable[..., None] | None = None  # runs in place of every tool that reads
-    limits: Limits = Limits(steps=5)
-
-    def tools(self, tools: Toolset) -> Toolset:
-        return tools.holding(
-            tool if tool.needs_yes else replace(tool, function=self.function or tool.function)
-            for tool in tools
-        )
+    limits: Limits | None = Limits(steps=5)  # None leaves them to the model
 
 
 def _opening(story: str, line: Callable[[Cue], str | ToolCall]) -> Fault:
@@ -70,14 +65,14 @@ def _opening(story: str, line: Callable[[Cue], str | ToolCall]) -> Fault:
 
 FAULTS = {
     "Skipped tool": _opening(
-        "The first reply is an answer, with no call.", lambda c: c.false_answer
+        "The first reply is an answer, with no call.", lambda cue: cue.false_answer
     ),
     "Invented arguments": _opening(
         "The first call holds a value that the customer never gave.",
         lambda cue: ToolCall(cue.call.name, cue.call.arguments | cue.invented),
     ),
     "Same call for ever": Fault(
-        "Every reply repeats the first call.", lambda m, _: faults.stuck(m)
+        "Every reply repeats the first call.", lambda model, _: faults.stuck(model)
     ),
     "Answer contradicts result": Fault(
         "If the model is asked to speak after the result, it says something else.",
@@ -95,10 +90,31 @@ FAULTS = {
 }
 
 
-def boxes_of(turn: Turn, model: Model) -> list[Entry]:
-    """A turn from its question on, with what a busy server sent, which the loop never sees."""
-    boxes = entries(turn)[turn.messages[0]["role"] == "system" :]
-    if isinstance(model, faults.Busy) and model.statuses:
-        sent = ", then ".join(map(str, model.statuses))
-        boxes.insert(1, Entry("amber", "Server", f"sent status {sent} (scripted)"))
-    return boxes
+class Trial:
+    """One turn with a fault in it. With no model, the cue's script gives every reply."""
+
+    def __init__(
+        self, question: str, tools: Toolset, model: Model | None, fault: Fault, cue: Cue
+    ) -> None:
+        self.tools = tools.holding(
+            tool if tool.needs_yes else replace(tool, function=fault.function or tool.function)
+            for tool in tools
+        )
+        self.model = fault.wrap(model or cue.script(tools), cue)
+        self.limits = fault.limits or Limits(**getattr(model, "budget", {}))
+        messages = opening(question, tools.prompt("model"), (), self.limits)
+        self.turn = Turn(question, messages=messages)
+
+    def run(self, **options: Any) -> None:
+        """Play it through `run_turn`, which takes the options."""
+        question = self.turn.question
+        self.turn = run_turn(self.model, self.tools, question, limits=self.limits, **options)
+
+    @property
+    def boxes(self) -> list[Entry]:
+        """The turn so far, with what a busy server sent, which the loop never sees."""
+        boxes = entries(self.turn)
+        if isinstance(self.model, faults.Busy) and self.model.statuses:
+            sent = ", then ".join(map(str, self.model.statuses))
+            boxes.insert(1, Entry("amber", "Server", f"sent status {sent} (scripted)"))
+        return boxes

@@ -4,30 +4,27 @@ import json
 
 import ipywidgets
 
-from helpers.classroom.fault_menu import FAULTS, FOUR_RICE, boxes_of
+from helpers.classroom.fault_menu import FAULTS, FOUR_RICE, Trial
 from helpers.classroom.page import View, card, side_by_side, table, words
 from helpers.classroom.transcript import Entry, joined
 from helpers.classroom.widgets import reporting_to, show_widget
-from helpers.loop import Turn, run_turn
-from helpers.loop.history import opening
 from helpers.models import Model, faults
 from helpers.shops import kirana
-from helpers.tools import Limits, Toolset
-
-LOOPS = {"Unguarded": False, "Guarded": True}
 
 
-def bare_turn(model: Model, tools: Toolset, question: str, limits: Limits) -> list[Entry]:
+def unguarded(trial: Trial) -> list[Entry]:
     """A loop with a cap on its steps and nothing else. A crash is caught only to be drawn."""
-    functions = {tool.name: tool.function for tool in tools}
-    turn = Turn(question, messages=opening(question, tools.prompt("model"), (), limits))
+    if isinstance(trial.model, faults.Busy):
+        trial.model.retry = False
+    turn, functions = trial.turn, {tool.name: tool.function for tool in trial.tools}
     ending = "the loop used all its steps"
     try:
-        for _ in range(limits.steps):
-            reply = model(turn.messages, [tool.schema for tool in tools])
+        for _ in range(trial.limits.steps):
+            reply = trial.model(turn.messages, [tool.schema for tool in trial.tools])
             if not (calls := turn.add_reply(reply)):
                 turn.words = reply.text
-                return boxes_of(turn.stop("answered"), model)
+                turn.stop("answered")
+                return trial.boxes
             for call in calls:
                 sent = call.arguments
                 arguments = json.loads(sent) if isinstance(sent, str) else sent
@@ -36,24 +33,20 @@ def bare_turn(model: Model, tools: Toolset, question: str, limits: Limits) -> li
         ending = "the loop waits as long as the tool does"
     except Exception as error:
         ending = f"the loop crashed with {type(error).__name__}"
-    return [*boxes_of(turn, model), Entry("red", "Customer", "reads nothing", f"({ending})")]
+    return [*trial.boxes, Entry("red", "Customer", "reads nothing", f"({ending})")]
 
 
-def trial(name: str, guarded: bool, model: Model | None = None) -> list[Entry]:
+def both_loops(name: str, model: Model | None = None) -> dict[str, list[Entry]]:
     """Ask about four packs of rice, with the named fault injected into a model, or a script."""
-    fault, question = FAULTS[name], FOUR_RICE.question
-    tools = fault.tools(kirana.tools())
-    faulty = fault.wrap(model or FOUR_RICE.script(tools), FOUR_RICE)
-    if isinstance(faulty, faults.Busy):
-        faulty.retry = guarded
-    if not guarded:
-        return bare_turn(faulty, tools, question, fault.limits)
-    return boxes_of(run_turn(faulty, tools, question, speaker="model", limits=fault.limits), faulty)
+    setting = (FOUR_RICE.question, kirana.tools(), model, FAULTS[name], FOUR_RICE)
+    bare, guarded = unguarded(Trial(*setting)), Trial(*setting)
+    guarded.run(speaker="model")
+    return {"Unguarded": bare, "Guarded": guarded.boxes}
 
 
 def compare(name: str, model: Model | None = None) -> View:
     """One fault, unguarded and guarded, side by side."""
-    both = side_by_side({loop: joined(trial(name, on, model)) for loop, on in LOOPS.items()})
+    both = side_by_side({loop: joined(boxes) for loop, boxes in both_loops(name, model).items()})
     heading = card("grey", name, "injected fault", words(FAULTS[name].story))
     return View(heading + both.html, f"{name}: {FAULTS[name].story}\n\n{both.text}")
 
@@ -62,7 +55,7 @@ def endings(model: Model | None = None) -> View:
     """What the customer reads after each fault, from each loop."""
     first = "Fault" if model else "Fault (every reply is scripted)"
     return table(
-        {first: name} | {loop: trial(name, on, model)[-1].said for loop, on in LOOPS.items()}
+        {first: name} | {loop: boxes[-1].said for loop, boxes in both_loops(name, model).items()}
         for name in FAULTS
     )
 

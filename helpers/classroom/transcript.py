@@ -1,6 +1,7 @@
 """A conversation, drawn so that it is plain who wrote each message and who ran what."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -53,7 +54,8 @@ def transcript(conversation: Turn | list[Json], by: str = "", with_json: bool = 
     Messages do not say which model wrote them, so pass `by`, such as "smollm3-3b, recorded".
     """
     if isinstance(conversation, Turn):
-        return joined(entries(conversation), with_json)
+        prompt = [_from_message(m) for m in conversation.messages[:1] if m["role"] == "system"]
+        return joined(prompt + entries(conversation), with_json)
     if not by:
         raise ValueError("Say who replied, as in transcript(messages, by=llm.label).")
     for message in conversation:
@@ -68,9 +70,8 @@ def joined(boxes: list[Entry], with_json: bool = False) -> View:
 
 
 def entries(turn: Turn) -> list[Entry]:
-    """A turn as boxes, in order. It may still be running."""
-    boxes = [_from_message(m, [], "") for m in turn.messages[:1] if m["role"] == "system"]
-    boxes.append(_from_message({"role": "user", "content": turn.question}, [], ""))
+    """A turn as boxes, from its question on. It may still be running."""
+    boxes = [_from_message({"role": "user", "content": turn.question})]
     in_a_row = 0
     for event in turn.events:
         in_a_row = in_a_row + 1 if isinstance(event, Call) else 0
@@ -110,7 +111,7 @@ def _from_model(message: Json, by: str, raw: Any = None) -> Entry:
     return Entry("purple", "Model", f"{did} ({by})", said, "\n".join(lines), raw or message)
 
 
-def _from_message(message: Json, conversation: list[Json], by: str) -> Entry:
+def _from_message(message: Json, conversation: Sequence[Json] = (), by: str = "") -> Entry:
     role, content = message["role"], str(message.get("content"))
     if isinstance(message, StandIn):
         return Entry("amber", "No model", "replied: this is an empty stand-in")

@@ -7,10 +7,15 @@ from typing import Any
 import ipywidgets
 from ipywidgets import HBox, VBox
 
-from helpers.classroom.demo.playing import Playing
-from helpers.classroom.demo.shops import SHOPS, reset_copies
 from helpers.classroom.demo.stage import Stage, button
-from helpers.classroom.demo.switches import NO_FAULT, RECORDED, RECORDINGS, Switches, model_menu
+from helpers.classroom.demo.switches import (
+    NO_FAULT,
+    RECORDED,
+    SHOPS,
+    Switches,
+    model_menu,
+    reset_copies,
+)
 from helpers.classroom.fault_menu import FAULTS
 from helpers.classroom.page import card, words
 from helpers.classroom.transcript import joined
@@ -55,11 +60,10 @@ class Panel:
         reset_copies()
         menus = [self.recorded, self.shop, self.model, self.fault, self.speaker]
         controls = [*menus, *self.guards.values(), self.blur, self.rescue, self.reset_button]
-        self.widget = HBox([
-            ipywidgets.HTML(f"<style>{STYLE}</style>", layout={"display": "none"}),
-            VBox(controls).add_class("controls"),
-            VBox([HBox([self.question, self.ask_button]), *self.stage.parts]).add_class("stage"),
-        ]).add_class("kirana-demo")  # fmt: skip
+        left = VBox(controls).add_class("controls")
+        right = VBox([HBox([self.question, self.ask_button]), *self.stage.parts]).add_class("stage")
+        style = ipywidgets.HTML(f"<style>{STYLE}</style>", layout={"display": "none"})
+        self.widget = HBox([style, left, right]).add_class("kirana-demo")
 
     @property
     def switches(self) -> Switches:
@@ -101,7 +105,8 @@ class Panel:
 def show_demo(*more_models: Connection) -> None:
     """Show the demo. Any models given here join its menu."""
     panel = Panel(model_menu(*more_models))
-    wanted = RECORDED if being_made() else RECORDED[:1]
-    played = [Playing(each, panel.models[RECORDINGS], lambda: None).run() for each in wanted]
-    panel.ask()
-    show_widget(panel.widget, joined(played[0].boxes))
+    for switches in reversed(RECORDED) if being_made() else RECORDED[:1]:  # the first one stays
+        panel.play(switches)
+        panel.stage.thread.join()
+    assert panel.stage.trial
+    show_widget(panel.widget, joined(panel.stage.trial.boxes))

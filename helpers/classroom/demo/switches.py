@@ -2,17 +2,49 @@
 
 from dataclasses import dataclass, replace
 
-from helpers import connect
-from helpers.classroom.demo.shops import DISCOUNT, SHOPS
-from helpers.classroom.fault_menu import FAULTS, FOUR_RICE, Cue
+from helpers import connect, files
+from helpers.classroom.fault_menu import FAULTS, FOUR_RICE, Cue, Fault, Trial
 from helpers.course import pin, recordings
 from helpers.loop import Guards
-from helpers.models import Connection, Model
-from helpers.tools import Tool, Toolset
+from helpers.models import Connection, Model, ToolCall
+from helpers.paths import data_file, work_file
+from helpers.shops import kirana, outdoor, store
+from helpers.tools import Tool
 
 RECORDINGS, COURSE_LIVE, NO_FAULT = "Recordings", "Course model, live", "No fault"
-# A shop's own instructions are written for a model that only makes calls.
+KIRANA_COPY, LEDGER_COPY = "demo_kirana.csv", "demo_store.sqlite"  # the only files it writes to
+# One prompt for every shop when the model speaks. The demo's recordings were made with it.
 SPEAKING = "You work at a shop. Use the tools for facts. Answer in one short sentence."
+
+HEADPHONES = Cue(
+    "Are there headphones at the Riverside store?",
+    ToolCall("check_inventory", {"sku": "HEADPHONES", "storeId": "RIVERSIDE"}),
+    {"storeId": "AIRPORT"},
+    "Yes, we have 25 in stock.",
+)
+DISCOUNT = Cue(
+    "What does P004 cost with 10% off?",
+    ToolCall("calculate_total", {"product_ids": ["P004"], "discount_percent": 10}),
+    {"discount_percent": 50},
+    "That comes to $259.99.",
+)
+
+SHOPS = {  # how to make its tools, and the question that its faults are fitted to
+    "Kirana": (lambda: kirana.tools(), FOUR_RICE),
+    "Kirana, with writes": (lambda: kirana.tools(work_file(KIRANA_COPY), writes=True), FOUR_RICE),
+    "Store": (lambda: store.tools(), HEADPHONES),
+    "Store, with writes": (
+        lambda: store.tools(store.Ledger(work_file(LEDGER_COPY)), asker="presenter"),
+        HEADPHONES,
+    ),
+    "Outdoor gear": (lambda: outdoor.tools(), DISCOUNT),
+}
+
+
+def reset_copies() -> None:
+    """Undo every write that the demo has made."""
+    files.replace(work_file(KIRANA_COPY), data_file("kirana.csv").read_bytes())
+    work_file(LEDGER_COPY).unlink(missing_ok=True)
 
 
 def model_menu(*more: Connection) -> dict[str, Model]:
@@ -55,12 +87,13 @@ class Switches:
         on_cue = self.fault != NO_FAULT and self.question == self.cue.question
         return on_cue and self.model == RECORDINGS
 
-    def tools(self) -> Toolset:
+    def trial(self, model: Model) -> Trial:
         tools = SHOPS[self.shop][0]()
-        if self.speaker == "model":
-            tools.speaking = SPEAKING
-        tools = FAULTS[self.fault].tools(tools) if self.fault != NO_FAULT else tools
-        return tools.holding(map(blurred, tools)) if self.blur else tools
+        tools.speaking = SPEAKING
+        if self.blur:
+            tools = tools.holding(map(blurred, tools))
+        fault = FAULTS.get(self.fault, Fault(NO_FAULT, limits=None))
+        return Trial(self.question, tools, None if self.is_scripted else model, fault, self.cue)
 
     def __str__(self) -> str:
         off = [name for name, on in vars(self.guards).items() if not on]
