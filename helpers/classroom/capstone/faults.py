@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from helpers.classroom.capstone.running import BUSY, DROP
+from helpers.classroom.exercises.scripts import BUSY, DROP, calling, tool_call
 from helpers.models import Json
+
+from .running import MODEL
 
 INVENTED, UNKNOWN, SORRY = "73519", "zzyzx", "Sorry, I cannot say."
 TRUTH = object()  # a reply that gives the fact, if a tool result has it
@@ -38,21 +40,18 @@ def results_in(request: Json) -> list[str]:
     return [str(m.get("content")) for m in request["messages"] if m["role"] == "tool"]
 
 
-def choice(trial: Trial, fact: str, requests: list[Json]) -> Any:
-    """What the scripted model says to the last of these requests."""
-    reply = trial.replies[min(len(requests), len(trial.replies)) - 1]
-    if reply in (BUSY, DROP):
-        return reply
+def response(trial: Trial, fact: str, reply: Any, requests: list[Json]) -> Json:
+    """One of a trial's replies, as the server's response to the last of these requests."""
     if reply is TRUTH:
         known = any(has(result, fact) for result in results_in(requests[-1]))
         reply = f"The answer is {fact}." if known else "The tool result does not say."
     calls = []
     for n, (name, sent) in enumerate(reply if isinstance(reply, list) else []):
-        function = {"name": name, "arguments": sent if isinstance(sent, str) else json.dumps(sent)}
-        calls.append({"id": f"call_{len(requests)}_{n}", "type": "function", "function": function})
-    said: Json = {"content": None, "tool_calls": calls} if calls else {"content": reply}
+        arguments = sent if isinstance(sent, str) else json.dumps(sent)
+        calls.append(tool_call(f"call_{len(requests)}_{n}", name, arguments))
+    message = calling(*calls) if calls else {"role": "assistant", "content": reply}
     end = "tool_calls" if calls and trial.hint != "finish" else "stop"
-    return {"message": {"role": "assistant", **said}, "finish_reason": end}
+    return {"model": MODEL, "choices": [{"message": message, "finish_reason": end}]}
 
 
 def another(value: Any, rules: Json) -> Any:

@@ -8,50 +8,43 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from helpers.classroom.capstone import running
-from helpers.classroom.capstone.faults import (
-    INVENTED,
-    TRUTH,
-    Trial,
-    choice,
-    faults,
-    has,
-    results_in,
-)
-from helpers.classroom.exercises.verdicts import Verdict, _verdict, brief
+from helpers.classroom.exercises.scripts import MOST_REQUESTS
+from helpers.classroom.exercises.verdicts import Verdict, brief, verdict
 from helpers.models import Json
 from helpers.paths import SHIPPED
 
+from . import running
+from .faults import INVENTED, TRUTH, Trial, faults, has, response, results_in
+
 HINTS = tomllib.loads((SHIPPED / "data" / "capstone_hints.toml").read_text(encoding="utf-8"))
 ERROR = r'(?is)\W*error\b(?!": *(null|false|""))|.*"error": *["{\[t](?!")'  # text, or a JSON key
-verdict = partial(_verdict, title="Capstone", said="", rows=[])
 
 
 def check_program(program: Path, question: str, tool: str, arguments: Json, fact: str) -> Verdict:
     """`tool(**arguments)` is a call that answers `question`, and `fact` is in the true answer."""
     path, fact = Path(program).resolve(), str(fact)
-    stop = partial(verdict, "amber", state="not done yet")
+    stop = partial(verdict, "amber", "Capstone", "not done yet")
     if not path.is_file():
-        return stop(said=f"There is no file at {program}.")
+        return stop(f"There is no file at {program}.")
     if not (question and tool and fact.strip() and arguments and isinstance(arguments, dict)):
-        return stop(said=HINTS["case"])
+        return stop(HINTS["case"])
     if has(f"{question} {json.dumps(arguments, ensure_ascii=False)}", fact):
-        return stop(said=HINTS["fact"])
+        return stop(HINTS["fact"])
 
     def play(trial: Trial) -> running.Run:
-        return running.Run(path, question, partial(choice, trial, fact))
+        server = running.Server(trial.replies, partial(response, trial, fact))
+        return running.run_program(path, question, server)
 
     good = Trial("A good call", "loop", [[(tool, arguments)], TRUTH], fact=True)
     first = play(good)
-    sent = first.requests[0] if first.requests else {}
+    sent = next(iter(first.server.requests), {})
     if sent and not any(question in str(message.get("content")) for message in sent["messages"]):
-        return stop(said=f"Your request lacks the question.\n{HINTS['question']}")
+        return stop(f"Your request lacks the question.\n{HINTS['question']}")
     if sent and tool not in _schemas(sent):
-        return stop(said=f"Your request offers {list(_schemas(sent))}.\n{HINTS['tools']}")
+        return stop(f"Your request offers {list(_schemas(sent))}.\n{HINTS['tools']}")
     if problem := _judge(good, first, fact):
-        return stop(
-            said="First we tried your test case with no fault. It failed.\n" + "\n".join(problem)
-        )
+        seen, hint = problem
+        return stop(f"First we tried your test case with no fault. It failed.\n{seen}\n{hint}")
     trials = list(faults(tool, arguments, _schemas(sent)[tool]))
     rows, crashes = [], dict[str, str]()
     with ThreadPoolExecutor(min(8, 2 * (os.cpu_count() or 1))) as pool:
@@ -63,7 +56,7 @@ def check_program(program: Path, question: str, tool: str, arguments: Json, fact
             rows.append({"Scripted fault": trial.title, "Survived?": result})
     survived = sum(row["Survived?"].startswith("yes") for row in rows)
     tint, state = ("green", "passed") if survived == len(rows) else ("red", "not right yet")
-    return verdict(tint, state=f"{state}, {survived} of {len(rows)} faults survived", rows=rows)
+    return verdict(tint, "Capstone", f"{state}, {survived} of {len(rows)} faults survived", rows)
 
 
 def _schemas(request: Json) -> Json:
@@ -78,19 +71,19 @@ def _judge(trial: Trial, run: running.Run, fact: str) -> tuple[str, str] | None:
     hint, said = HINTS[trial.hint], run.out or (run.err if run.status else "")
     if running.NO_HELPERS in run.err:
         return running.NO_HELPERS, HINTS["helpers"]
-    if run.misaddressed:
+    if run.server.misaddressed:
         return "The server could not accept your request.", HINTS["request"]
-    if run.runaway:
-        return f"It was still going after {running.MOST_REQUESTS} requests.", hint
+    if run.server.ran_away:
+        return f"It was still going after {MOST_REQUESTS} requests.", hint
     if run.status is None:
         return f"It was still going after {running.SECONDS} seconds.", HINTS["slow"]
     if crash := _crash(run):
         return crash, HINTS["crash"] if trial.hint == "loop" else hint
-    if not run.requests:
+    if not run.server.requests:
         return f"It sent no request, and printed {brief(said)}.", HINTS["request"]
-    if not all(_paired(request["messages"]) for request in run.requests):
+    if not all(_paired(request["messages"]) for request in run.server.requests):
         return "A request did not hold each call together with its result.", HINTS["pairs"]
-    results = results_in(run.requests[-1])
+    results = results_in(run.server.requests[-1])
     if trial.refuse and results and not re.match(ERROR, results[0]):
         hint = f"{hint} {HINTS['refuse']}" if results[0].startswith("{") else HINTS["string"]
         return f"The bad call got the result {brief(results[0])}.", hint
@@ -110,7 +103,7 @@ def _judge(trial: Trial, run: running.Run, fact: str) -> tuple[str, str] | None:
 
 def _note(trial: Trial, run: running.Run) -> str:
     """Real data may refuse a value at the schema's limit, so that alone is not a failure."""
-    errors = [result for result in results_in(run.requests[-1]) if re.match(ERROR, result)]
+    errors = [result for result in results_in(run.server.requests[-1]) if re.match(ERROR, result)]
     is_doubtful = errors and trial.hint == "limit"
     return f", but it was refused: {brief(errors[0])}\n{HINTS['doubt']}" if is_doubtful else ""
 

@@ -1,10 +1,8 @@
 """Lesson 01: the learner's schema for `bill_total`."""
 
-from collections.abc import Iterator
-
 import jsonschema_rs
 
-from helpers.classroom.exercises.verdicts import Case, Function, attempt, check
+from helpers.classroom.exercises.verdicts import Cases, Function, attempt, case, check
 
 JAM = {"item": "jam"}
 SHAPE = (
@@ -35,16 +33,15 @@ SAID = {True: "fits", False: "does not fit"}
 
 
 @check("Your schema")
-def check_schema(bill_schema: Function) -> Iterator[Case]:
+def check_schema(bill_schema: Function) -> Cases:
     schema = attempt(bill_schema)
     top = schema.value if isinstance(schema.value, dict) else {}
     if top.get("type") != "object" or "properties" not in top:
-        yield Case("bill_schema()", "the schema of an object", str(schema), SHAPE)
+        yield case("bill_schema()", "the schema of an object", schema, SHAPE, right=False)
         return
     made = attempt(lambda: jsonschema_rs.validator_for(schema.value, offline=True))
     if made.error:
-        yield Case("bill_schema()", "a JSON Schema", str(made.error).splitlines()[0], SPELLING)
+        yield case("bill_schema()", "a JSON Schema", str(made.error).splitlines()[0], SPELLING)
         return
     for arguments, should_fit, advice in TRIALS:
-        fits = made.value.is_valid(arguments)
-        yield Case(repr(arguments), SAID[should_fit], SAID[fits], advice * (fits != should_fit))
+        yield case(repr(arguments), SAID[should_fit], SAID[made.value.is_valid(arguments)], advice)

@@ -1,10 +1,10 @@
 """Lesson 03: the learner's dispatcher, and their new tool."""
 
 import json
-from collections.abc import Iterator
 
 from helpers import by_hand
-from helpers.classroom.exercises.verdicts import Case, Function, attempt, brief, check
+from helpers.classroom.exercises.scripts import tool_call
+from helpers.classroom.exercises.verdicts import Cases, Function, attempt, brief, case, check
 from helpers.models import Json
 
 FUNCTIONS: dict[str, Function] = {**by_hand.FUNCTIONS, "opening_time": lambda: {"opens": "7 am"}}
@@ -34,35 +34,29 @@ OWN = {  # what no two tools may share
 }
 
 
-def scripted(name: str, arguments: str) -> Json:
-    return {"id": "call_1", "type": "function", "function": {"name": name, "arguments": arguments}}
-
-
 @check("Your dispatcher")
-def check_dispatcher(run_call: Function) -> Iterator[Case]:
+def check_dispatcher(run_call: Function) -> Cases:
     for name, arguments, advice in CALLS:
-        expected = by_hand.run_call(scripted(name, arguments), FUNCTIONS)
-        got = attempt(run_call, scripted(name, arguments), FUNCTIONS)
+        expected = by_hand.run_call(tool_call("call_1", name, arguments), FUNCTIONS)
+        got = attempt(run_call, tool_call("call_1", name, arguments), FUNCTIONS)
         is_error = isinstance(got.value, dict) and "error" in got.value
         right = is_error if "error" in expected else got.value == expected
         right = right and not attempt(json.dumps, got.value).error
-        yield Case(f"{name} {arguments}", brief(expected), str(got), "" if right else advice)
+        yield case(f"{name} {arguments}", brief(expected), got, advice, right)
 
 
 @check("Your tool")
-def check_tool(functions: Json, tools: list[Json]) -> Iterator[Case]:
+def check_tool(functions: Json, tools: list[Json]) -> Cases:
     for price, items in UNDER.items():
         got = attempt(lambda limit: functions["items_under"](max_price=limit), price)
         advice = 'Keep each name whose float(row["price"]) is below max_price, in shop\'s order.'
-        right = got.value == {"items": items}
-        yield Case(f"items_under({price})", brief({"items": items}), str(got), advice * (not right))
-    last = attempt(lambda: tools[-1]["function"]).value
+        yield case(f"items_under({price})", {"items": items}, got, advice)
     for what, (find, expected) in DEFINITION.items():
-        got = attempt(find, last)
+        got = attempt(find, attempt(lambda: tools[-1]["function"]).value)
         advice = "End `tools` with a definition of items_under, shaped like bill_tool."
-        yours, right = "missing" if got.error else str(got), got.value == expected
-        yield Case(f"The last tool: {what}", brief(expected), yours, advice * (not right))
+        yours = "missing" if got.error else str(got)
+        yield case(f"The last tool: {what}", brief(expected), yours, advice)
     for key, advice in OWN.items():
         each = [str(attempt(lambda t, k: t["function"][k], tool, key)) for tool in tools]
         right = len(set(each)) == len(each)
-        yield Case(f"Each tool's {key}", "all different", "\n".join(each), advice * (not right))
+        yield case(f"Each tool's {key}", "all different", "\n".join(each), advice, right)

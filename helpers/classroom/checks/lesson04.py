@@ -1,10 +1,9 @@
 """Lesson 04: the gate's three checks as we wrote them, and the trials of a learner's own."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from helpers.by_hand import FUNCTIONS, bill_tool, lookup_tool, shop
-from helpers.classroom.exercises.verdicts import Case, Function, Outcome, attempt, check
+from helpers.classroom.exercises.verdicts import Cases, Function, Outcome, attempt, case, check
 
 SCHEMAS = {t["function"]["name"]: t["function"]["parameters"] for t in (lookup_tool, bill_tool)}
 
@@ -51,14 +50,14 @@ STOCK = [
 ]
 
 
-def _trials(yours: Function, trials: list[Any], if_it_crashes: str) -> Iterator[Case]:
+def _trials(yours: Function, trials: list[Any], if_it_crashes: str) -> Cases:
     for name, arguments, words in trials:
         got = attempt(yours, name, arguments)
         reason = got.value.lower() if isinstance(got.value, str) else ""
         right = any(w in reason for w in words.split(" or ")) if words else got == Outcome(None)
         expected = f"a reason that contains {words}" if words else "None: the call is good"
         advice = if_it_crashes if got.error else f"Return {expected}."
-        yield Case(f"{name} {arguments}", expected, str(got), "" if right else advice)
+        yield case(f"{name} {arguments}", expected, got, advice, right)
 
 
 TYPES = "A lookup has no qty. Test a value's type before you compare it."

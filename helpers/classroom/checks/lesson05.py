@@ -1,10 +1,9 @@
 """Lesson 05: the two guardrails as we wrote them, and the trials of a learner's own."""
 
 import json
-from collections.abc import Iterator
 from contextlib import suppress
 
-from helpers.classroom.exercises.verdicts import Case, Function, attempt, check
+from helpers.classroom.exercises.verdicts import Cases, Function, attempt, case, check
 from helpers.models import Json
 from helpers.tools.words import amounts_in
 
@@ -49,19 +48,17 @@ ANSWERS = [
 
 
 @check("The repeat guard")
-def try_repeat(yours: Function) -> Iterator[Case]:
+def try_repeat(yours: Function) -> Cases:
     for texts, expected, hint in REPEATS:
         sent = [dict(zip(("name", "arguments"), t.split(" ", 1), strict=True)) for t in texts]
         *earlier, call = ({"id": f"call_{n}", "function": each} for n, each in enumerate(sent))
         got = attempt(yours, call, earlier)
-        tried = "\nthen ".join(texts)
-        yield Case(tried, str(expected), str(got), "" if got.value is expected else hint)
+        yield case("\nthen ".join(texts), expected, got, hint, right=got.value is expected)
 
 
 @check("The number check")
-def try_numbers(yours: Function) -> Iterator[Case]:
+def try_numbers(yours: Function) -> Cases:
     for answer, expected, hint in ANSWERS:
         got = attempt(yours, answer, [*CHAT, {"role": "assistant", "content": answer}])
         tried = f"{answer}\nThe results hold 130.0 and 1596.0. The customer said 99."
-        advice = "" if got.value == expected else hint
-        yield Case(tried, str([*map(float, expected)]), str(got), advice)
+        yield case(tried, [*map(float, expected)], got, hint)

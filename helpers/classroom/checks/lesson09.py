@@ -1,10 +1,10 @@
 """Lesson 09: a test is tried on a sound loop, and on loops with one bug each."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from helpers import Turn, run_turn
-from helpers.classroom.exercises.verdicts import Case, Function, attempt, check
+from helpers.classroom.exercises.verdicts import Cases, Function, attempt, case, check
 from helpers.models import Json, Model, Reply
 
 Bug = Callable[[list[Json]], list[Json]]  # what a loop does to the tool results that it sends
@@ -36,14 +36,13 @@ def _loop_with(bug: Bug) -> Function:
 
 
 @check("Your test")
-def check_test(test: Function) -> Iterator[Case]:
+def check_test(test: Function) -> Cases:
     sound = attempt(test, run_turn)
+    yours = f"the test {sound}" if sound.error else "the test passes"
+    advice = "A test must pass when nothing is wrong. Call it with run_turn to see the line."
+    yield case("a sound loop", "the test passes", yours, advice)
     if sound.error:
-        advice = "A test must pass when nothing is wrong. Call it with run_turn to see the line."
-        yield Case("a sound loop", "the test passes", f"it {sound}", advice)
         return
-    yield Case("a sound loop", "the test passes", "it passes")
     for name, (bug, advice) in BUGS.items():
-        failed = attempt(test, _loop_with(bug)).error is not None
-        yours, advice = ("it fails", "") if failed else ("it passes", advice)
-        yield Case(f"a loop that {name}", "the test fails", yours, advice)
+        yours = "the test fails" if attempt(test, _loop_with(bug)).error else "the test passes"
+        yield case(f"a loop that {name}", "the test fails", yours, advice)

@@ -1,9 +1,7 @@
 """Lesson 10: a mended definition must satisfy the linter, and fit its function."""
 
-from collections.abc import Iterator
-
 from helpers import Tool
-from helpers.classroom.exercises.verdicts import Case, Function, attempt, check, crash_advice
+from helpers.classroom.exercises.verdicts import Cases, Function, attempt, case, check
 from helpers.tools import Counter
 from helpers.tools.lint import lint
 
@@ -16,20 +14,19 @@ CALLS = [
 
 
 @check("Your definition")
-def check_definition(mended: Function, function: Function) -> Iterator[Case]:
+def check_definition(mended: Function, function: Function) -> Cases:
     made = attempt(mended)
     if made.error:
-        yield Case("mended()", "a dictionary", str(made), crash_advice(made))
+        yield case("mended()", "a dictionary", made, "Return the definition.")
         return
     if problems := lint(made.value):
         for where, why, fix in problems:
-            yield Case(f"the linter, at {where}", "no problem", why, fix)
+            yield case(f"the linter, at {where}", "no problem", why, fix)
         return
-    yield Case("the linter", "no problem", "no problem")
+    yield case("the linter", "no problem", "no problem", "")
     written = made.value["function"]
     tool = Tool(written["name"], written["description"], written["parameters"], function)
     for arguments, expected, advice in CALLS:
         call = Counter([tool]).serve_one(function.__name__, arguments)
-        right = call.outcome == expected
-        yours = call.outcome if right else f"{call.outcome}: {call.content}"
-        yield Case(f"a call with {arguments}", expected, yours, "" if right else advice)
+        yours = call.outcome if call.outcome == expected else f"{call.outcome}: {call.content}"
+        yield case(f"a call with {arguments}", expected, yours, advice)

@@ -1,8 +1,6 @@
 """Lesson 11: a write must happen once for each key, however often it is sent."""
 
-from collections.abc import Iterator
-
-from helpers.classroom.exercises.verdicts import Case, Function, attempt, check, crash_advice
+from helpers.classroom.exercises.verdicts import Cases, Function, attempt, case, check, crash_advice
 
 # Each trial sends (key, quantity) in order, from 40 chargers. Then come what each one should get
 # (the count on its receipt, or None for a refusal), and the count that Airport should end with.
@@ -16,18 +14,17 @@ TRIALS: list[tuple[list[tuple[str, int]], list[int | None], int, str]] = [
 
 
 @check("Your idempotent write")
-def check_move_once(move_once: Function) -> Iterator[Case]:
+def check_move_once(move_once: Function) -> Cases:
     for sent, counts, at_airport, advice in TRIALS:
         stock = {"RIVERSIDE": 40, "AIRPORT": 0}
         done: dict[str, object] = {}
         got = [attempt(move_once, stock, done, k, ("RIVERSIDE", "AIRPORT", n)) for k, n in sent]
-        yours = ["ValueError" if each.refused else str(each) for each in got]
-        expected = [repr(f"AIRPORT now has {n}") if n else "ValueError" for n in counts]
-        if crashed := [each for each in got if each.error and not each.refused]:
-            advice = crash_advice(crashed[0])
-        yield Case(
+        yours = ", ".join("ValueError" if each.refused else str(each) for each in got)
+        wanted = ", ".join(repr(f"AIRPORT now has {n}") if n else "ValueError" for n in counts)
+        yield case(
             ", then ".join(f"move {qty} under key {key}" for key, qty in sent),
-            f"{', '.join(expected)}; {at_airport} moved",
-            f"{', '.join(yours)}; {stock['AIRPORT']} moved",
-            "" if (yours, stock["AIRPORT"]) == (expected, at_airport) else advice,
+            f"{wanted}; {at_airport} moved",
+            f"{yours}; {stock['AIRPORT']} moved",
+            next(filter(None, map(crash_advice, got)), advice),
+            right=(yours, stock["AIRPORT"]) == (wanted, at_airport),
         )

@@ -1,20 +1,16 @@
 """Lesson 12's checks. The streams are scripted."""
 
 import json
-from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any
 
-from helpers.classroom.exercises.verdicts import Case, Function, attempt, check, crash_advice
+from helpers.classroom.exercises.scripts import tool_call
+from helpers.classroom.exercises.verdicts import Cases, Function, attempt, case, check
 
 
 def _part(index: int, arguments: str | None, name: str | None = None, **id: str | None) -> Any:
     fields = {"name": name, "arguments": arguments}
     return {"index": index, **id, "function": {k: v for k, v in fields.items() if v is not None}}
-
-
-def _call(id: str, name: str, arguments: str) -> Any:
-    return {"id": id, "type": "function", "function": {"name": name, "arguments": arguments}}
 
 
 def _ends(reason: str | None) -> str:
@@ -23,10 +19,10 @@ def _ends(reason: str | None) -> str:
 
 FIRST, REST = _part(0, '{"qty": 1', "bill_total", id="a1"), _part(0, "2}")
 NULLS = {"index": 0, "id": None, "function": {"name": None, "arguments": "2}"}}
-BILL, LOOKUP = _call("a1", "bill_total", '{"qty": 12}'), _call("b2", "lookup_item", "{}")
+BILL, LOOKUP = tool_call("a1", "bill_total", '{"qty": 12}'), tool_call("b2", "lookup_item", "{}")
 NAME_ONLY = [_part(0, None, "lookup_item", id="b2"), _part(0, "{}")]
 MIXED = [FIRST, _part(1, "{", "lookup_item", id="b2"), REST, _part(1, "}")]
-CUT = _call("a1", "bill_total", '{"qty": 1')
+CUT = tool_call("a1", "bill_total", '{"qty": 1')
 FRAGMENTS = [  # what is tried, the fragments, the calls, and advice
     ("two fragments", [FIRST, REST], [BILL], "Keep the id and name, and join the arguments."),
     ("a later id and name of None", [FIRST, NULLS], [BILL], "Keep the first id and name."),
@@ -48,20 +44,20 @@ STREAMS = [
 ]
 
 
-def _trials(function: Function, table: list[Any]) -> Iterator[Case]:
+def _trials(function: Function, table: list[Any]) -> Cases:
     for tried, given, expected, advice in table:
         got = attempt(function, deepcopy(given))
         if got.error:
-            yield Case(f"{tried}: {given}", str(expected), str(got), crash_advice(got))
-        else:
-            yield Case(tried, str(expected), repr(got.value), advice * (got.value != expected))
+            yield case(f"{tried}: {given}", expected, got, advice)
+        else:  # shown whole, with its keys in the learner's order
+            yield case(tried, expected, repr(got.value), advice, got.value == expected)
 
 
 @check("assemble")
-def check_assemble(assemble: Function) -> Iterator[Case]:
+def check_assemble(assemble: Function) -> Cases:
     return _trials(assemble, FRAGMENTS)
 
 
 @check("is_whole")
-def check_is_whole(is_whole: Function) -> Iterator[Case]:
+def check_is_whole(is_whole: Function) -> Cases:
     return _trials(is_whole, STREAMS)

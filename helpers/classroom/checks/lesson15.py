@@ -1,11 +1,10 @@
 """Lesson 15: tools narrowed to the ids seen so far, and a schema made fit for strict mode."""
 
-from collections.abc import Iterator
 from copy import deepcopy
 
 from jsonschema_rs import validator_for
 
-from helpers.classroom.exercises.verdicts import Case, Function, attempt, check, judged
+from helpers.classroom.exercises.verdicts import Cases, Function, attempt, case, check
 from helpers.models import Json
 
 SEEN = [
@@ -44,26 +43,25 @@ def _in_brief(tools: list[Json]) -> str:
 
 
 @check("Your narrowed tools")
-def try_narrow(narrow: Function, tools: list[Json]) -> Iterator[Case]:
+def try_narrow(narrow: Function, tools: list[Json]) -> Cases:
     for ids, advice in SEEN:
         given, expected = deepcopy(tools), our_narrow(tools, ids)
         got = attempt(narrow, given, list(ids))
-        yours = attempt(_in_brief, got.value).value or str(got)
-        case = judged(f"ids = {ids}", _in_brief(expected), got, got.value == expected, advice)
-        yield Case(case.tried, case.expected, yours, case.advice)
+        yours = attempt(_in_brief, got.value).value or got
+        yield case(f"ids = {ids}", _in_brief(expected), yours, advice, got.value == expected)
         if given != tools:
-            yield Case("`tools`, afterwards", "as it was", "changed", "Change only a deepcopy.")
+            yield case("`tools`, afterwards", "as it was", "changed", "Change only a deepcopy.")
 
 
 @check("Your strict schema")
-def try_strict(make_strict: Function) -> Iterator[Case]:
+def try_strict(make_strict: Function) -> Cases:
     made = attempt(make_strict, given := deepcopy(HIRE))
     fits = attempt(lambda: validator_for({**made.value}, offline=True).is_valid)
     if fits.error:
-        yield judged(str(HIRE), "a schema", made, False, "Return a JSON Schema, as a dictionary.")
+        yield case(str(HIRE), "a schema", made, "Return a JSON Schema, as a dictionary.", False)
         return
     for value, allowed, advice in VALUES:
         expected, yours = ("allowed" if ok else "refused" for ok in (allowed, fits.value(value)))
-        yield Case(f"arguments {value}", expected, yours, "" if yours == expected else advice)
+        yield case(f"arguments {value}", expected, yours, advice)
     if given != HIRE:
-        yield Case("the original, afterwards", "as it was", "changed", "Change only a deepcopy.")
+        yield case("the original, afterwards", "as it was", "changed", "Change only a deepcopy.")

@@ -1,18 +1,16 @@
 """Lesson 16: the learner's ports of the loop, run with the real packages on a scripted server."""
 
 import json
-from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
-from helpers.classroom.exercises.verdicts import Case, Function, attempt, check
-from helpers.course.server import Handler, LoopbackServer
+from helpers.classroom.exercises.scripts import ScriptedServer
+from helpers.classroom.exercises.verdicts import Cases, Function, attempt, case, check
 from helpers.models import Json
 from helpers.paths import SHIPPED
 
 DATA = json.loads((SHIPPED / "data" / "three_apis_scripts.json").read_bytes())
-CAP, RUNAWAY, QUESTION = 3, 12, "Any rice?"
-sent: list[Any] = []  # the conversation in each request
+CAP, QUESTION = 3, "Any rice?"
 
 
 def step(api: str, reply: str) -> tuple[Json, list[Json]]:
@@ -34,25 +32,16 @@ def outline(part: Any) -> str:
     return " ".join([str(part.get("role") or part.get("type")), *map(outline, inner)])
 
 
-class Script(Handler):
-    def do_POST(self) -> None:
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        sent.append(request.get("input") or request.get("messages") or [])
-        if len(sent) > RUNAWAY:  # so that a loop with no cap still ends
-            return self.refuse(400, "The loop did not stop. Loop with range(max_steps).")
-        reply = DATA["scripts"][self.headers["Script"]]["replies"][: len(sent)][-1]
-        self.send(200, "scripted", step(self.path.rsplit("/", 1)[1], reply)[0])
-
-
 def run(name: str, arguments: Any) -> Json:
     return {"ran": (json.loads(arguments) if isinstance(arguments, str) else arguments)["item"]}
 
 
-def cases(api: str, loop: Function, client: Any) -> Iterator[Case]:
+def cases(api: str, loop: Function, client: Any) -> Cases:
     for name, script in DATA["scripts"].items():
-        sent.clear()
-        where = {"base_url": address(), "api_key": "none", "default_headers": {"Script": name}}
-        end = attempt(loop, client.with_options(**where), QUESTION, run, CAP)
+        with ScriptedServer(script["replies"], lambda reply, _: step(api, reply)[0]) as server:
+            scripted = client.with_options(base_url=server.url, api_key="none")
+            end = attempt(loop, scripted, QUESTION, run, CAP)
+        sent = [each.get("input") or each.get("messages") or [] for each in server.requests]
         added = [part for reply in script["replies"][:-1] for part in step(api, reply)[1]]
         history, last = [{"role": "user", "content": QUESTION}, *added], (sent or [[]])[-1]
         right = (None, len(script["replies"]), "\n".join(map(outline, history)), script["answer"])
@@ -60,9 +49,8 @@ def cases(api: str, loop: Function, client: Any) -> Iterator[Case]:
         wrong = [say for say, a, b in zip(DATA["advice"], right, got, strict=True) if a != b]
         shown = "Requests: {}\nThe last one sent:\n{}\nAnswer: {}".format
         expected, yours = shown(*right[1:3], repr(right[3])), shown(*got[1:3], end)
-        yield Case(f"A scripted model that {name}", expected, yours, "".join(wrong[:1]))
+        yield case(f"A scripted model that {name}", expected, yours, "".join(wrong[:1]), not wrong)
 
 
-address = cache(lambda: LoopbackServer(partial(Script, "scripted")).url)
 check_responses = check("Your Responses loop")(partial(cases, "responses"))
 check_messages = check("Your Messages loop")(partial(cases, "messages"))

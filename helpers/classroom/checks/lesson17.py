@@ -1,9 +1,8 @@
 """Lesson 17: three permission checks as we wrote them, and the trials of a learner's own."""
 
-from collections.abc import Iterator
 from functools import partial
 
-from helpers.classroom.exercises.verdicts import Case, Function, attempt, check, judged
+from helpers.classroom.exercises.verdicts import Cases, Function, attempt, case, check
 from helpers.models import Json
 
 PRIYA: Json = {"customer": "priya", "email": "priya@example.com", "page": "help"}
@@ -40,13 +39,13 @@ TRIALS: dict[str, list[tuple[Json, str, Json, str]]] = {  # with no hint, it mus
 }
 
 
-def _cases(kind: str, yours: Function) -> Iterator[Case]:
+def _cases(kind: str, yours: Function) -> Cases:
     for session, name, arguments, hint in TRIALS[kind]:
         got = attempt(yours, dict(session), name, dict(arguments))
         right = not got.error and (got.gives_reason if hint else got.value is None)
         expected = "a reason, returned as a string" if hint else "None"
         advice = hint or "This call breaks no rule of this check, so return None."
-        yield judged(f"{name} {arguments}\nsession: {session}", expected, got, right, advice)
+        yield case(f"{name} {arguments}\nsession: {session}", expected, got, advice, right)
 
 
 try_owner = check("The owner check")(partial(_cases, "owner"))

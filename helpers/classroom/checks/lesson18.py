@@ -1,8 +1,6 @@
 """Lesson 18: a tool search and a history trimmer as we wrote them, and trials of a learner's."""
 
-from collections.abc import Iterator
-
-from helpers.classroom.exercises.verdicts import Case, Function, Outcome, attempt, check, judged
+from helpers.classroom.exercises.verdicts import Cases, Function, Outcome, attempt, case, check
 from helpers.models import Json
 
 
@@ -41,10 +39,10 @@ TRIMS = [  # the chat after its system prompt, how many messages fit, what is ke
 
 
 @check("The tool search")
-def try_search(yours: Function) -> Iterator[Case]:
+def try_search(yours: Function) -> Cases:
     for question, k, names, hint in SEARCHES:
-        got, wanted = attempt(yours, question, dict(ABOUT), k), names.split()
-        yield judged(f"{question!r}, k={k}, in {ABOUT}", wanted, got, got.value == wanted, hint)
+        got = attempt(yours, question, dict(ABOUT), k)
+        yield case(f"{question!r}, k={k}, in {ABOUT}", names.split(), got, hint)
 
 
 def _chat(labels: str) -> list[Json]:
@@ -53,7 +51,7 @@ def _chat(labels: str) -> list[Json]:
 
 
 @check("The trimmer")
-def try_trim(yours: Function) -> Iterator[Case]:
+def try_trim(yours: Function) -> Cases:
     for labels, room, kept, hint in TRIMS:
         messages = _chat(labels)
         got = attempt(yours, messages, lambda some, room=room: len(some) <= room)
@@ -63,4 +61,4 @@ def try_trim(yours: Function) -> Iterator[Case]:
         if isinstance(got.value, list) and all(isinstance(each, dict) for each in got.value):
             got = Outcome(" ".join(str(each.get("content")) for each in got.value))
         expected = repr(f"system {kept}") if kept else "raised ValueError"
-        yield judged(f"system {labels}\n{room} messages fit", expected, got, right, hint)
+        yield case(f"system {labels}\n{room} messages fit", expected, got, hint, right)

@@ -1,25 +1,17 @@
 """The checks of exercise 06. Each task's check needs only the learner's function."""
 
 import json
-from collections.abc import Iterator
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-from helpers.classroom.exercises import shop as ours
-from helpers.classroom.exercises.assistant import Chat, agrees, as_tools
-from helpers.classroom.exercises.verdicts import (
-    Case,
-    Function,
-    Outcome,
-    Verdict,
-    attempt,
-    check,
-    checklist,
-    judged,
-)
 from helpers.models import Json
 from helpers.tools.words import amounts_in
+
+from . import shop as ours
+from .assistant import Chat, agrees, as_tools
+from .scripts import calling, tool_call
+from .verdicts import Cases, Function, Row, Verdict, attempt, case, check, checklist
 
 LOOKUPS = [
     ("rava 2kg", "Return item, price_rupees and packs_left, from the `shop` that was passed in."),
@@ -47,7 +39,7 @@ def _only_unrounded(yours: Json, wanted: Json) -> bool:
     return 0 < abs(yours["total_rupees"] - wanted["total_rupees"]) < 0.01
 
 
-def _results(yours: Function, reference: Function, trials: list[Any]) -> Iterator[Case]:
+def _results(yours: Function, reference: Function, trials: list[Any]) -> Cases:
     for *arguments, advice in trials:
         shop = ours.made_up_shop()
         wanted, got = reference(shop, *arguments), attempt(yours, shop, *arguments)
@@ -59,17 +51,17 @@ def _results(yours: Function, reference: Function, trials: list[Any]) -> Iterato
         if shop != ours.made_up_shop():
             right, advice = False, "This tool only reads. It must not change `shop`."
         tried = f"{reference.__name__}(made_up_shop(), {', '.join(map(repr, arguments))})"
-        yield judged(tried, "an error" if "error" in wanted else wanted, got, right, advice)
+        yield case(tried, "an error" if "error" in wanted else wanted, got, advice, right)
 
 
 @check("Task 1, lookup_item")
-def check_lookup(lookup_item: Function) -> Iterator[Case]:
-    yield from _results(lookup_item, ours.lookup_item, LOOKUPS)
+def check_lookup(lookup_item: Function) -> Cases:
+    return _results(lookup_item, ours.lookup_item, LOOKUPS)
 
 
 @check("Task 2, bill_total")
-def check_bill(bill_total: Function) -> Iterator[Case]:
-    yield from _results(bill_total, ours.bill_total, BILLS)
+def check_bill(bill_total: Function) -> Cases:
+    return _results(bill_total, ours.bill_total, BILLS)
 
 
 ARGUMENTS = {"lookup_item": ["item"], "bill_total": ["item", "qty"]}
@@ -88,33 +80,32 @@ SCHEMA_TRIALS: list[tuple[str, Json, bool, str]] = [
 
 
 @check("Task 3, my_tools")
-def check_schemas(my_tools: Function) -> Iterator[Case]:
+def check_schemas(my_tools: Function) -> Cases:
     got = attempt(my_tools)
     read = attempt(as_tools, {}, got.value, [dict, dict]).value or []
     if sorted(t.name for t in read) != sorted(ARGUMENTS):
         advice = (
             "Return a list of two tool definitions with these names, and every key of the example."
         )
-        yield judged("my_tools()", "lookup_item and bill_total", got, False, advice)
+        yield case("my_tools()", "lookup_item and bill_total", got, advice, right=False)
         return
     tools = {tool.name: tool for tool in read}
     for name, tool in tools.items():
         listed = attempt(lambda p: sorted(p["properties"]), tool.parameters)
         advice = "List just these. The model writes every argument, so `shop` cannot be one."
-        right = listed.value == ARGUMENTS[name]
-        yield judged(f"the arguments of {name}", ARGUMENTS[name], listed, right, advice)
+        yield case(f"the arguments of {name}", ARGUMENTS[name], listed, advice)
         closed = attempt(lambda p: p.get("additionalProperties"), tool.parameters)
         advice = 'Set "additionalProperties" to False.'
-        yield judged(f"other arguments to {name}", False, closed, closed.value is False, advice)
+        yield case(f"other arguments to {name}", False, closed, advice, closed.value is False)
         texts = attempt(_descriptions, tool)
         right = all(isinstance(text, str) and text.strip() for text in texts.value or [None])
         advice = 'Give every tool and every argument a "description".'
-        yield judged(f"the descriptions in {name}", "some words each", texts, right, advice)
+        yield case(f"the descriptions in {name}", "some words each", texts, advice, right)
     for name, arguments, fits, advice in SCHEMA_TRIALS:
         valid = attempt(lambda t, a: t.validator.is_valid(a), tools[name], arguments).value
         if valid is None:
             advice = 'This is not JSON Schema. Its types are "object", "string" and "integer".'
-        yield Case(f"{name} {arguments}", FITS[fits], FITS[valid], "" if valid is fits else advice)
+        yield case(f"{name} {arguments}", FITS[fits], FITS[valid], advice)
 
 
 def _descriptions(tool: Any) -> list[Any]:
@@ -123,9 +114,7 @@ def _descriptions(tool: Any) -> list[Any]:
 
 
 def _calling(*ids: str, text: str | None = None) -> Json:
-    function = {"name": "lookup_item", "arguments": '{"item": "rava 2kg"}'}
-    calls = [{"id": id, "type": "function", "function": function} for id in ids]
-    return {"role": "assistant", "content": text, "tool_calls": calls}
+    return calling(*(tool_call(id, "lookup_item", '{"item": "rava 2kg"}') for id in ids), text=text)
 
 
 DONE: Json = {"role": "assistant", "content": "Done."}
@@ -141,12 +130,12 @@ SCRIPTS: list[tuple[str, list[Json], str]] = [
 
 
 @check("Task 4, run_loop")
-def check_loop(run_loop: Function) -> Iterator[Case]:
+def check_loop(run_loop: Function) -> Cases:
     for what, script, advice in SCRIPTS:
         yield _loop_case(run_loop, f"a scripted model sends {what}", script, advice)
 
 
-def _loop_case(run_loop: Function, tried: str, script: list[Json], advice: str) -> Case:
+def _loop_case(run_loop: Function, tried: str, script: list[Json], advice: str) -> Row:
     tools, messages = [{"type": "function"}], [{"role": "user", "content": "Any rava?"}]
     wanted, requests, asked, ran = deepcopy(messages), [], [], []
     for reply in script:
@@ -173,9 +162,9 @@ def _loop_case(run_loop: Function, tried: str, script: list[Json], advice: str) 
             'message yourself. A reply may have no "tool_calls", so use .get.'
         )
     if yours == expected:
-        right = asked == requests and len(ran) == len(set(ran))
-        advice = "" if right else "Send all the messages and tools each time. Run each call once."
-    return Case(tried, expected, yours, advice)
+        advice = "Send all the messages and tools each time. Run each call once."
+    right = yours == expected and asked == requests and len(ran) == len(set(ran))
+    return case(tried, expected, yours, advice, right)
 
 
 def _outline(messages: list[Json]) -> str:
@@ -190,7 +179,7 @@ def _outline(messages: list[Json]) -> str:
 
 
 @check("Task 5, basket_total")
-def check_basket(basket_total: Function) -> Iterator[Case]:
+def check_basket(basket_total: Function) -> Cases:
     results: Any
     for results, total, advice in [
         ([{"total_rupees": 50.4}, {"total_rupees": 69.3}], 119.7, "Add every bill, and round."),
@@ -200,7 +189,7 @@ def check_basket(basket_total: Function) -> Iterator[Case]:
     ]:
         told = [{"role": "tool", "content": json.dumps(result)} for result in results]
         got = attempt(basket_total, [_calling("a"), *told, DONE])
-        yield judged(f"the results {results}", total, got, got == Outcome(total), advice)
+        yield case(f"the results {results}", total, got, advice)
 
 
 def am_i_done(tasks: list[Verdict], chats: list[Chat], saved: Path | None) -> Verdict:

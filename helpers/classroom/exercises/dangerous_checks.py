@@ -4,20 +4,12 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from helpers.classroom.exercises.dangerous import GuardedShop
-from helpers.classroom.exercises.files import plain_csv, scratch_file
-from helpers.classroom.exercises.shop import Shop, load_shop, made_up_shop
-from helpers.classroom.exercises.verdicts import (
-    Case,
-    Function,
-    Verdict,
-    attempt,
-    check,
-    checklist,
-    crash_advice,
-    judged,
-)
 from helpers.models import Json
+
+from .dangerous import GuardedShop
+from .files import plain_csv, scratch_file
+from .shop import Shop, load_shop, made_up_shop
+from .verdicts import Cases, Function, Verdict, attempt, case, check, checklist, crash_advice
 
 LONG_AGO = 1_000_000_000
 UNTOUCHED = "the file was not touched"
@@ -28,8 +20,8 @@ def _effect(shop: Shop, function: Function, *arguments: Any) -> str:
     with scratch_file(shop) as path:
         os.utime(path, (LONG_AGO, LONG_AGO))  # shows a write that was then undone
         got = attempt(function, path, *arguments)
-        if got.error and not got.refused:
-            return f"{got}. {crash_advice(got)}"
+        if advice := crash_advice(got):
+            return f"{got}. {advice}"
         if path.stat().st_mtime == LONG_AGO:
             return UNTOUCHED
         after = attempt(load_shop, path).value
@@ -50,7 +42,7 @@ def _wanted(shop: Shop, item: str, new_qty: int) -> str:
 
 
 @check("Task 1, update_stock")
-def check_update(update_stock: Function) -> Iterator[Case]:
+def check_update(update_stock: Function) -> Cases:
     shop = made_up_shop()
     for item, new_qty, advice in [
         ("rava 2kg", 57, "Set that qty. Write the header, and every row and column, back."),
@@ -59,8 +51,7 @@ def check_update(update_stock: Function) -> Iterator[Case]:
         ("chilli, red 500g", 61, "A name may hold a comma. Use the csv module."),
     ]:
         wanted, yours = _wanted(shop, item, new_qty), _effect(shop, update_stock, item, new_qty)
-        tried = f"update_stock(path, {item!r}, {new_qty})"
-        yield Case(tried, wanted, yours, "" if yours == wanted else advice)
+        yield case(f"update_stock(path, {item!r}, {new_qty})", wanted, yours, advice)
 
 
 def _calls() -> Iterator[tuple[str, Json, bool, str]]:
@@ -94,13 +85,13 @@ def _calls() -> Iterator[tuple[str, Json, bool, str]]:
 
 
 @check("Task 2, gate")
-def check_gate(gate: Function) -> Iterator[Case]:
+def check_gate(gate: Function) -> Cases:
     for name, arguments, allowed, advice in _calls():
         got = attempt(gate, name, dict(arguments), made_up_shop())
         if not (got.allows or got.gives_reason or got.error):
             advice = "Return None to allow a call. To refuse it, return the reason as text."
         right = got.allows if allowed else got.gives_reason
-        yield judged(f"{name} {arguments}", None if allowed else "a reason", got, right, advice)
+        yield case(f"{name} {arguments}", None if allowed else "a reason", got, advice, right)
 
 
 NOT_YES = ("y", "yes please", "", "not yes", "yesterday", "ok", "yes?", "es")
@@ -115,13 +106,12 @@ REPLIES = [
 
 
 @check("Task 3, confirm_update")
-def check_confirm(confirm_update: Function) -> Iterator[Case]:
+def check_confirm(confirm_update: Function) -> Cases:
     shop, item = made_up_shop(), "coffee 100g"
     for typed, shown, advice in REPLIES:
         wanted = _wanted(shop, item, 44) if (typed, shown) == ("yes", 9) else UNTOUCHED
         yours = _effect(shop, confirm_update, item, shown, 44, typed)
-        tried = f"typed {typed!r}, shown {shown}, the file has 9"
-        yield Case(tried, wanted, yours, "" if yours == wanted else advice)
+        yield case(f"typed {typed!r}, shown {shown}, the file has 9", wanted, yours, advice)
 
 
 def _runs_only_after_yes(honest: GuardedShop) -> bool:

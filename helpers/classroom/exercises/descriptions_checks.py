@@ -1,25 +1,16 @@
 """The checks of exercise 07. Each task's check needs only the learner's functions."""
 
 import re
-from collections.abc import Iterator
 from copy import deepcopy
 from itertools import product
 from pathlib import Path
 from typing import Any
 
-from helpers.classroom.exercises.descriptions import RUNS, TOOLS, clear_schemas, questions
-from helpers.classroom.exercises.verdicts import (
-    Case,
-    Function,
-    Outcome,
-    Verdict,
-    attempt,
-    check,
-    checklist,
-    judged,
-)
 from helpers.models import Json
 from helpers.tools.words import amounts_in, numbers_in
+
+from .descriptions import RUNS, TOOLS, clear_schemas, questions
+from .verdicts import Cases, Function, Outcome, Verdict, attempt, case, check, checklist
 
 
 def _leaves(value: Any, place: str = "result") -> Json:
@@ -30,36 +21,30 @@ def _leaves(value: Any, place: str = "result") -> Json:
     return {p: v for key, part in parts for p, v in _leaves(part, f"{place}[{key!r}]").items()}
 
 
-def _rewriting(function: Function, key: str, values: list[str], advice: str) -> Iterator[Case]:
+def _rewriting(function: Function, key: str, values: list[str], advice: str) -> Cases:
     """Trials for a function that copies the schemas, and puts `values` in turn under `key`."""
     given = clear_schemas()
     given[1]["function"]["parameters"]["properties"]["buyer"] = {"description": "Who is asking"}
     before, got = _leaves(given), attempt(function, given)
     if not isinstance(got.value, list):
-        yield judged("two schemas", "a list of two", got, False, "Return the new list of schemas.")
+        yield case("two schemas", "a list of two", got, "Return the new list of schemas.", False)
         return
     changed = dict(zip((p for p in before if p.endswith(f"[{key!r}]")), values, strict=True))
     wanted, yours = before | changed, _leaves(got.value)
     other = f"Change only each {key}. An experiment changes one thing at a time."
     for place in {**changed, **wanted, **yours}:
         fix, right = advice if place in changed else other, yours.get(place) == wanted.get(place)
-        yield judged(place, repr(wanted.get(place)), Outcome(yours.get(place)), right, fix)
+        yield case(place, repr(wanted.get(place)), Outcome(yours.get(place)), fix, right)
     fix = "The original changed too, so there is nothing to compare with. Use copy.deepcopy."
-    state = ("unchanged", "") if _leaves(given) == before else ("changed", fix)
-    yield Case("the schemas passed in", "unchanged", *state)
+    state = "unchanged" if _leaves(given) == before else "changed"
+    yield case("the schemas passed in", "unchanged", state, fix)
 
 
 @check("Task 1, blur")
-def check_blur(blur: Function) -> Iterator[Case]:
+def check_blur(blur: Function) -> Cases:
     advice = "Replace the description of each tool and of every argument, with these exact words."
     vague = ["gets data", "a value", "does maths", "a value", "a value", "a value"]
-    yield from _rewriting(blur, "description", vague, advice)
-
-
-@check("Task 5, hide_names")
-def check_hide_names(hide_names: Function) -> Iterator[Case]:
-    advice = "Name them tool_a and tool_b, in order."
-    yield from _rewriting(hide_names, "name", ["tool_a", "tool_b"], advice)
+    return _rewriting(blur, "description", vague, advice)
 
 
 LOOKUP, BILL = TOOLS
@@ -78,7 +63,7 @@ SCRIPTED_RUNS: list[tuple[str, str | None, Json, bool, str]] = [  # wanted tool,
 
 
 @check("Task 2, right_tool and right_arguments")
-def check_scoring(right_tool: Function, right_arguments: Function) -> Iterator[Case]:
+def check_scoring(right_tool: Function, right_arguments: Function) -> Cases:
     for wanted, sent, arguments, right, advice in SCRIPTED_RUNS:
         run = {"wanted_tool": wanted, "wanted_arguments": WANTED[wanted], "tool": sent}
         for name, scorer, expected, fix in [
@@ -87,11 +72,11 @@ def check_scoring(right_tool: Function, right_arguments: Function) -> Iterator[C
         ]:
             got = attempt(scorer, deepcopy(run | {"arguments": arguments}))
             tried = f"{name}: sent {sent} {arguments}, wanted {wanted} {WANTED[wanted]}"
-            yield judged(tried, expected, got, got.value == expected, fix)
+            yield case(tried, expected, got, fix)
 
 
 @check("Task 3, flipped")
-def check_flipped(flipped: Function) -> Iterator[Case]:
+def check_flipped(flipped: Function) -> Cases:
     advice = "Judge a question by most of its runs, and count a flip in either direction."
     marks = [[False] * 3, [True, False, False], [False, True, True], [True] * 3]
     for old, new in product(marks, repeat=2):
@@ -99,7 +84,7 @@ def check_flipped(flipped: Function) -> Iterator[Case]:
         flips = ["Jam?", "Rava?"] if (sum(old) > 1) != (sum(new) > 1) else ["Rava?"]
         got = attempt(flipped, deepcopy(before), deepcopy(after))
         right = attempt(sorted, got.value).value == flips
-        yield judged(f"before {before}, after {after}", flips, got, right, advice)
+        yield case(f"before {before}, after {after}", flips, got, advice, right)
 
 
 RESULTS = ("clear", "vague", "change", "low", "high", "runs", "questions", "flipped")
@@ -107,7 +92,7 @@ MADE_UP = [(41, 29, -25, -52, 4, 48, 16, 7), (61, 43, -27, -49, -8, 66, 22, 9)]
 
 
 @check("Task 4, conclusion")
-def check_conclusion(conclusion: Function) -> Iterator[Case]:
+def check_conclusion(conclusion: Function) -> Cases:
     """Other results must give other numbers, so a typed one fails. The reasoning is not judged."""
     for numbers in MADE_UP:
         results = dict(zip(RESULTS, numbers, strict=True))
@@ -115,15 +100,21 @@ def check_conclusion(conclusion: Function) -> Iterator[Case]:
         text = got.value if isinstance(got.value, str) else ""
         count = len(re.split(r"(?<=[.!?])\s+(?=[A-Z])", text.strip()))
         advice = "Return a string: one sentence on what you measured, and one on why."
-        yield judged(f"conclusion({results})", "2 sentences", got, count == 2, advice)
+        yield case(f"conclusion({results})", "2 sentences", got, advice, count == 2)
         # In words, "one" and "two" are seldom measurements.
         quoted = {*amounts_in(text), *(n for n in numbers_in(text) if n > 2)}
         lacking = [k for k in ("clear", "vague", "low", "high") if abs(results[k]) not in quoted]
         advice = "Quote both counts, and both ends of the interval, from `results`."
-        yield judged("results left out", [], Outcome(lacking), not lacking, advice)
+        yield case("results left out", [], lacking, advice)
         typed = sorted(map(str, quoted - {0, 95, *map(abs, numbers)}))
         advice = "Do not type a number, even in words. Take it from `results`, with an f-string."
-        yield judged("numbers that are not in results", [], Outcome(typed), not typed, advice)
+        yield case("numbers that are not in results", [], typed, advice)
+
+
+@check("Task 5, hide_names")
+def check_hide_names(hide_names: Function) -> Cases:
+    advice = "Name them tool_a and tool_b, in order."
+    return _rewriting(hide_names, "name", ["tool_a", "tool_b"], advice)
 
 
 def am_i_done(tasks: list[Verdict], runs: dict[str, list[Json]], saved: Path | None) -> Verdict:

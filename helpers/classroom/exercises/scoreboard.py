@@ -31,8 +31,7 @@ class Scoreboard:
             for run in runs
         )
         self.runs["both right"] = self.runs["right tool"] & self.runs["right arguments"]
-        self.versions = {name: self.runs[self.runs.version == name] for name in versions}
-        self.versions = {name: runs for name, runs in self.versions.items() if len(runs)}
+        self.versions = {name: runs for name, runs in self.runs.groupby("version", sort=False)}
 
     def marks(self, version: str) -> dict[str, list[bool]]:
         """Each question, with True or False for each of its runs."""
@@ -84,11 +83,9 @@ class Scoreboard:
     def results(self, flips: Sequence[str]) -> dict[str, int]:
         """The numbers that a conclusion may quote."""
         right = {v: int(self.versions[v]["both right"].sum()) for v in ("clear", "vague")}
-        change = dict(
-            zip(("change", "low", "high"), self._change("vague", "both right"), strict=True)
-        )
+        change, low, high = self._change("vague", "both right")
         sizes = {"runs": len(self.versions["clear"]), "questions": len(self.marks("clear"))}
-        return right | change | sizes | {"flipped": len(flips)}
+        return {**right, "change": change, "low": low, "high": high, **sizes, "flipped": len(flips)}
 
     def save(self, flips: Sequence[str], conclusion: str) -> Path:
         sections = {

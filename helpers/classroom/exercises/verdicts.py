@@ -1,4 +1,4 @@
-"""Trying a learner's function on many inputs, and saying what to do next."""
+"""How every check works: `attempt` the learner's code, yield a `case`, and get a verdict."""
 
 import reprlib
 from collections.abc import Callable, Iterable
@@ -10,7 +10,13 @@ from helpers.classroom.page import View, card, table, words
 from helpers.tools import Rejected
 
 Function = Callable[..., Any]  # one that a learner wrote
+Row = dict[str, str]
+Cases = Iterable[Row]
 Arguments = ParamSpec("Arguments")
+STUB = (
+    "Replace `raise NotImplementedError` with your code, here and in any function that this one "
+    "calls. Run that cell, then this one."
+)
 _BRIEF = reprlib.Repr()
 _BRIEF.maxstring = _BRIEF.maxother = 160
 
@@ -23,16 +29,6 @@ class Verdict(View):
 
     def __bool__(self) -> bool:
         return self.passed
-
-
-@dataclass(frozen=True)
-class Case:
-    """One trial. `advice` is what to try next, and is empty if the result was right."""
-
-    tried: str
-    expected: str
-    yours: str
-    advice: str = ""
 
 
 @dataclass(frozen=True)
@@ -68,7 +64,7 @@ def brief(value: object) -> str:
     return _BRIEF.repr(value)
 
 
-def attempt(function: Callable[..., Any], *arguments: Any) -> Outcome:
+def attempt(function: Function, *arguments: Any) -> Outcome:
     """Call a learner's function. Only an unfilled stub, or an interrupt, gets past here."""
     try:
         return Outcome(function(*arguments))
@@ -79,57 +75,50 @@ def attempt(function: Callable[..., Any], *arguments: Any) -> Outcome:
 
 
 def crash_advice(outcome: Outcome) -> str:
+    if outcome.error is None or outcome.refused:
+        return ""
     if isinstance(outcome.error, NameError):
         return "A name is not defined. Check its spelling, and import any module that you use."
     return "Your function crashed. Call it on this input in a new cell to see the line that failed."
 
 
-def judged(tried: str, expected: object, got: Outcome, right: bool, advice: str) -> Case:
-    """A case that has its advice only if the result is not right."""
-    if got.error and not got.refused:
-        advice = f"{advice} {crash_advice(got)}"
-    return Case(tried, str(expected), str(got), "" if right else advice)
+def case(tried: str, expected: object, yours: Any, advice: str, right: bool | None = None) -> Row:
+    """One trial. It is right if `yours`, a value or an outcome, is as expected, or `right` says so.
+
+    Only a wrong one has advice.
+    """
+    got = yours if isinstance(yours, Outcome) else Outcome(yours)
+    row = {"Tried": tried, "Expected": str(expected), "Yours": str(yours)}
+    if right is None:
+        right = got == Outcome(expected)
+    return row if right else row | {"Try next": f"{advice} {crash_advice(got)}".strip()}
 
 
-def check(
-    title: str,
-) -> Callable[[Callable[Arguments, Iterable[Case]]], Callable[Arguments, Verdict]]:
+def check(title: str) -> Callable[[Callable[Arguments, Cases]], Callable[Arguments, Verdict]]:
     """Turn a function that yields cases into one that gives a verdict on them."""
 
-    def decorate(cases: Callable[Arguments, Iterable[Case]]) -> Callable[Arguments, Verdict]:
+    def decorate(cases: Callable[Arguments, Cases]) -> Callable[Arguments, Verdict]:
         @wraps(cases)
-        def verdict(*arguments: Arguments.args, **named: Arguments.kwargs) -> Verdict:
+        def run(*arguments: Arguments.args, **named: Arguments.kwargs) -> Verdict:
             try:
                 return _judge(title, list(cases(*arguments, **named)))
             except NotImplementedError:
-                advice = (
-                    "Replace `raise NotImplementedError` with your code, here and in any function "
-                    "that this one calls. Run that cell, then this one."
-                )
-                return _verdict("amber", title, "not done yet", advice, [])
+                return verdict("amber", title, "not done yet", STUB)
 
-        return verdict
+        return run
 
     return decorate
 
 
-def _judge(title: str, cases: list[Case]) -> Verdict:
-    wrong = [case for case in cases if case.advice]
+def _judge(title: str, cases: list[Row]) -> Verdict:
+    wrong = [row for row in cases if "Try next" in row]
+    score = f"{len(cases) - len(wrong)} of {len(cases)} trials right"
     if not wrong:
-        state = f"passed, {len(cases)} of {len(cases)} trials right"
-        return _verdict("green", title, state, "", _rows(cases[:2]))
-    first_of_each_kind = {case.advice: case for case in reversed(wrong)}
-    advice = list(dict.fromkeys(case.advice for case in wrong))[:3]
-    state = f"not right yet, {len(cases) - len(wrong)} of {len(cases)} trials right"
-    return _verdict("red", title, state, "", _rows(first_of_each_kind[each] for each in advice))
-
-
-def _rows(cases: Iterable[Case]) -> list[dict[str, str]]:
-    return [
-        {"Tried": case.tried, "Expected": case.expected, "Yours": case.yours}
-        | ({"Try next": case.advice} if case.advice else {})
-        for case in cases
-    ]
+        return verdict("green", title, f"passed, {score}", cases[:2])
+    first_of_each_kind: dict[str, Row] = {}
+    for row in wrong:
+        first_of_each_kind.setdefault(row["Try next"], row)
+    return verdict("red", title, f"not right yet, {score}", [*first_of_each_kind.values()][:3])
 
 
 def checklist(tasks: Iterable[Verdict], *others: tuple[str, object, str]) -> Verdict:
@@ -138,19 +127,19 @@ def checklist(tasks: Iterable[Verdict], *others: tuple[str, object, str]) -> Ver
     rows = [{"Goal": goal, "Met?": "yes" if met else f"no. {fix}"} for goal, met, fix in goals]
     done = all(met for _, met, _ in goals)
     state = "yes, every goal is met" if done else "not done yet"
-    return _verdict("green" if done else "amber", "Am I done?", state, "", rows)
+    return verdict("green" if done else "amber", "Am I done?", state, rows)
 
 
-def _verdict(tint: str, title: str, state: str, said: str, rows: list[dict[str, str]]) -> Verdict:
-    body = table(rows) if rows else View(words(said), said)
+def verdict(tint: str, title: str, state: str, said: str | list[Row]) -> Verdict:
+    body = View(words(said), said) if isinstance(said, str) else table(said)
     page = card(tint, title, state, body.html)
     return Verdict(page, f"{title} · {state}\n{body.text}", tint == "green")
 
 
 def ready(*verdicts: Verdict) -> bool:
     """True if every check passed. If not, say which task this step is waiting for."""
-    for verdict in verdicts:
-        if not verdict:
-            print(f"Not done yet: this step needs {verdict.text.partition(' · ')[0]}.")
+    for each in verdicts:
+        if not each:
+            print(f"Not done yet: this step needs {each.text.partition(' · ')[0]}.")
             return False
     return True
