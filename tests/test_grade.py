@@ -87,10 +87,11 @@ def nothing_runs(monkeypatch):
 @pytest.mark.parametrize("exercise", EXERCISES, ids=NAMES)
 def test_the_table_of_tasks_matches_the_exercise(exercise):
     module = import_module(f"helpers.classroom.exercises.{exercise.checks}")
-    assert {t.check for t in exercise.tasks} == {n for n in dir(module) if n.startswith("check_")}
+    names = {task.check.__name__ for task in exercise.tasks}
+    assert names == {name for name in dir(module) if name.startswith("check_")}
     text = (NOTEBOOKS / f"{exercise.name}.ipynb").read_text(encoding="utf-8")
     for number, task in enumerate(exercise.tasks, 1):
-        assert f"checks.{task.check}({', '.join(task.functions)})" in text
+        assert f"checks.{task.check.__name__}({', '.join(task.functions)})" in text
         heading = text.partition(f"## Task {number}:")[2].splitlines()[0]
         assert heading and ("(core)" in heading) == task.core
 

@@ -31,7 +31,7 @@ def mark(cells: list[str], exercise: Exercise, stop: Event) -> list[Mark]:
         here.mkdir()
         log.touch()
         shutil.copytree(SHIPPED / "data", here.with_name("data"), ignore=lambda *_: ["recordings"])
-        job.write_bytes(json.dumps([cells, exercise, STEP_SECONDS, SECONDS]).encode())
+        job.write_bytes(json.dumps([cells, exercise.name, STEP_SECONDS, SECONDS]).encode())
         settings = {name: os.environ[name] for name in INHERITED if name in os.environ}
         settings |= dict.fromkeys(TO_SCRATCH, scratch) | {"PYTHONUSERBASE": site.getuserbase()}
         worker = psutil.Popen(

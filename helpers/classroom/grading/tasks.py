@@ -1,18 +1,28 @@
 """The tasks of each exercise, and what a task's mark is."""
 
+from importlib import import_module
+from inspect import signature
 from typing import NamedTuple
+
+from helpers.classroom.exercises.verdicts import Function
+
+PACKAGE = "helpers.classroom.exercises"
 
 
 class Task(NamedTuple):
-    check: str
-    functions: list[str]  # the learner's, in the order that the check takes them
-    core: bool = True
+    check: Function
+    functions: list[str]  # the learner's, after which the check's parameters are named
+    core: bool
 
 
-class Exercise(NamedTuple):
-    name: str  # of its starter notebook
-    checks: str  # a module in helpers.classroom.exercises
-    tasks: list[Task]
+class Exercise:
+    """A task for each `check_` function in a module, in order. The first `core` are core tasks."""
+
+    def __init__(self, starter: str, checks: str, core: int) -> None:
+        self.name, self.checks = starter, checks
+        module = vars(import_module(f"{PACKAGE}.{checks}"))
+        found = [module[name] for name in module if name.startswith("check_")]
+        self.tasks = [Task(f, list(signature(f).parameters), n < core) for n, f in enumerate(found)]
 
 
 class Mark(NamedTuple):
@@ -21,35 +31,7 @@ class Mark(NamedTuple):
 
 
 EXERCISES = [
-    Exercise(
-        "06_exercise_kirana_assistant",
-        "assistant_checks",
-        [
-            Task("check_lookup", ["lookup_item"]),
-            Task("check_bill", ["bill_total"]),
-            Task("check_schemas", ["my_tools"]),
-            Task("check_loop", ["run_loop"]),
-            Task("check_basket", ["basket_total"], core=False),
-        ],
-    ),
-    Exercise(
-        "07_exercise_descriptions",
-        "descriptions_checks",
-        [
-            Task("check_blur", ["blur"]),
-            Task("check_scoring", ["right_tool", "right_arguments"]),
-            Task("check_flipped", ["flipped"]),
-            Task("check_conclusion", ["conclusion"]),
-            Task("check_hide_names", ["hide_names"], core=False),
-        ],
-    ),
-    Exercise(
-        "08_exercise_dangerous_tool",
-        "dangerous_checks",
-        [
-            Task("check_update", ["update_stock"]),
-            Task("check_gate", ["gate"]),
-            Task("check_confirm", ["confirm_update"]),
-        ],
-    ),
+    Exercise("06_exercise_kirana_assistant", "assistant_checks", core=4),
+    Exercise("07_exercise_descriptions", "descriptions_checks", core=4),
+    Exercise("08_exercise_dangerous_tool", "dangerous_checks", core=3),
 ]

@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -16,22 +17,18 @@ from typing import Any
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from helpers.classroom.exercises.verdicts import Function, Outcome, Verdict
-from helpers.classroom.grading.tasks import Mark, Task
-
-PACKAGE = "helpers.classroom.exercises"
+from helpers.classroom.exercises.verdicts import Outcome, Verdict
+from helpers.classroom.grading.tasks import EXERCISES, PACKAGE, Exercise, Mark, Task
 
 
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
     """Interrupt the block when its time is up, as Jupyter's stop button would."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    if sys.platform == "win32":
-        timer = threading.Timer(seconds, signal.raise_signal, [signal.SIGINT])
-    else:
-        timer = threading.Timer(
-            seconds, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]
-        )
+    interrupt: Any = signal.raise_signal
+    if sys.platform != "win32":  # aimed at this thread, so that it ends a sleep too
+        interrupt = partial(signal.pthread_kill, threading.get_ident())
+    timer = threading.Timer(seconds, interrupt, [signal.SIGINT])
     timer.start()
     try:
         yield
@@ -39,18 +36,17 @@ def time_limit(seconds: float) -> Iterator[None]:
         timer.cancel()
 
 
-def take_checks(module: str, tasks: list[Task]) -> list[Function]:
-    """The real checks. The notebook gets a second copy of their package, to change as it likes.
+def hide_checks(exercise: Exercise) -> None:
+    """The tasks keep the real checks. The notebook gets its own copy of their package.
 
     In that copy no check passes, so the steps that wait for a finished task are skipped, and a
     function that never returns is met once, in its own task.
     """
-    checks = [getattr(import_module(f"{PACKAGE}.{module}"), task.check) for task in tasks]
     for name in [name for name in sys.modules if name.startswith(PACKAGE)]:
         del sys.modules[name]
-    for task in tasks:
-        setattr(import_module(f"{PACKAGE}.{module}"), task.check, lambda *_: Verdict("", "", False))
-    return checks
+    copy = import_module(f"{PACKAGE}.{exercise.checks}")
+    for task in exercise.tasks:
+        setattr(copy, task.check.__name__, lambda *_: Verdict("", "", False))
 
 
 def run(cells: list[str], seconds: float) -> tuple[dict[str, Any], list[str]]:
@@ -80,14 +76,14 @@ def run(cells: list[str], seconds: float) -> tuple[dict[str, Any], list[str]]:
     return shell.user_ns, errors
 
 
-def judge(check: Function, task: Task, names: dict[str, Any], seconds: float) -> Mark:
+def judge(task: Task, names: dict[str, Any], seconds: float) -> Mark:
     functions = [names.get(name) for name in task.functions]
     for name, function in zip(task.functions, functions, strict=True):
         if not callable(function) or str(getattr(function, "__module__", "")).startswith(PACKAGE):
             return Mark("missing", f"The notebook has no function {name} of its own.")
     try:
         with time_limit(seconds):
-            verdict = check(*functions)
+            verdict = task.check(*functions)
     except KeyboardInterrupt:
         return Mark("timed out", f"Its check took over {seconds} s.")
     except BaseException as error:
@@ -96,20 +92,20 @@ def judge(check: Function, task: Task, names: dict[str, Any], seconds: float) ->
     if heading.endswith("not done yet"):
         return Mark("not done", "It raises NotImplementedError.")
     trials = f"{heading.rpartition(', ')[2]}."
-    return (
-        Mark("passed", trials) if verdict else Mark("failed", f"{trials} First wrong: {table[1]}")
-    )
+    if verdict:
+        return Mark("passed", trials)
+    return Mark("failed", f"{trials} First wrong: {table[1]}")
 
 
 def main(job: str, log: str) -> None:
-    cells, (_, module, listed), step_seconds, seconds = json.loads(Path(job).read_bytes())
+    cells, name, step_seconds, seconds = json.loads(Path(job).read_bytes())
     faulthandler.dump_traceback_later(seconds + 5, exit=True)  # in case the grader is killed
-    tasks = [Task(*task) for task in listed]
-    checks = take_checks(module, tasks)
+    (exercise,) = (each for each in EXERCISES if each.name == name)
+    hide_checks(exercise)
     names, errors = run(cells, step_seconds)
     with open(log, "a", encoding="utf-8") as file:
-        for check, task in zip(checks, tasks, strict=True):
-            result, detail = judge(check, task, names, step_seconds)
+        for task in exercise.tasks:
+            result, detail = judge(task, names, step_seconds)
             detail = " ".join([detail, *([] if result == "passed" else errors[:3])])
             print(json.dumps([result, detail]), file=file, flush=True)
     time.sleep(seconds)  # while this process lives, the grader can find its children and end them
