@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from statistics import mean, median
 from typing import Any
+from uuid import uuid4
 
 from benchmarks import loops
 from benchmarks.results import Results, Row, Settings, grouped, markdown, target, where
@@ -14,7 +15,8 @@ from helpers import ModelError
 from helpers.cli.terminal import tell
 from helpers.course import pin
 from helpers.course.server import Handler, LoopbackServer
-from helpers.models import Json
+from helpers.models import Json, forcing
+from helpers.models.formats import chat
 from helpers.scoring import Question, Score, load_questions, score
 from helpers.scoring.questions import read_shop
 from helpers.shops import kirana
@@ -26,11 +28,12 @@ descriptions, bounds, real-data checks and results. Every loop in which the mode
 shop's system prompt for that, which asks for one short sentence. A loop at its best gets the \
 prompt that ours does when code speaks, requires a call, and shows the shop's own sentence for \
 each result with no further request. Ollama ignores `tool_choice`, so words that come in place of \
-a call are shown. For a follow-up, each loop first \
-answers the earlier questions, which are neither timed nor marked. A loop may start no request \
-later than {cap:g} s into a question: such a question is capped, and its time is a lower bound. A \
-loop's own error counts as withheld; a failure of the server stops the run. A model's words are \
-marked by their amounts alone, which is rough, so read the answers."""
+a call are shown, except to the enforced loop, whose server holds the model to a list of calls. \
+For a follow-up, each loop first answers the earlier questions, which are neither timed nor \
+marked. A loop may start no request later than {cap:g} s into a question: such a question is \
+capped, and its time is a lower bound. A loop's own error counts as withheld; a failure of the \
+server stops the run. A model's words are marked by their amounts alone, which is rough, so read \
+the answers."""
 CALL_FIELDS = ("name", "arguments", "outcome", "result", "fact")
 
 
@@ -39,6 +42,7 @@ class Meter:
     """What passed between a loop and the model during one question."""
 
     deadline: float = 0
+    enforces: bool = False  # a required call is really forced, as on a hosted server
     exchanges: list[Json] = field(default_factory=list)
     capped: bool = False
     broken: str = ""  # why the model itself could not answer
@@ -57,6 +61,8 @@ class MeteredHandler(Handler):
             meter.capped = True
             return self.refuse(400, "This question has used up its time.")
         meter.exchanges.append({"last_message": request["messages"][-1]})
+        if meter.enforces and request.get("tool_choice") == "required":
+            request = request | chat.schema_field(forcing.calls_schema(request["tools"]))
         try:
             super().ask_runtime(name, request)
         except ModelError as error:
@@ -66,9 +72,20 @@ class MeteredHandler(Handler):
     def send(self, status: int, source: str, body: Json | list[str]) -> None:
         if source == "live":
             self.meters[-1].exchanges[-1]["response"] = body
+        if self.meters[-1].enforces and status == 200 and isinstance(body, dict):
+            body = as_tool_calls(body)
         if status >= 500:
             self.meters[-1].broken = f"The course model answered with status {status}."
         super().send(status, source, body)
+
+
+def as_tool_calls(body: Json) -> Json:
+    """Forced calls come as text. A server that obeys `tool_choice` would send them as calls."""
+    reply = forcing.with_calls(chat.reply(body))
+    for call in reply.calls:
+        call.id = call.id or f"call_{uuid4().hex[:8]}"
+    message = chat.write_message(reply.as_message())
+    return body | {"choices": [body["choices"][0] | {"message": message}]}
 
 
 class MeteredModel:
@@ -78,12 +95,12 @@ class MeteredModel:
         self.cap, self.meters = cap, [Meter()]
         self.url = LoopbackServer(partial(MeteredHandler, self.meters)).url + "/v1"
 
-    def timed(self, loop: str, ask: loops.Ask, shop: SharedShop, chat: list[str]) -> Row:
+    def timed(self, loop: str, ask: loops.Ask, shop: SharedShop, questions: list[str]) -> Row:
         """Ask each question of a chat, and return the row for the last."""
         history: list[Any] = []
-        for question in chat:
+        for question in questions:
             start, shop.calls = time.monotonic(), []
-            self.meters.append(meter := Meter(start + self.cap))
+            self.meters.append(meter := Meter(start + self.cap, loop.endswith(loops.ENFORCED)))
             row = loops.outcome(loop, ask, question, history)
             seconds = time.monotonic() - start
             if meter.broken or not meter.exchanges:  # no fault of the loop's, so never saved
@@ -104,7 +121,7 @@ def measure(results: Results, settings: Settings) -> None:
     for loop in settings.loops:
         run = {"loop": loop, "set": settings.questions}
         done = {row["id"] for row in where(results.rows, **run) if "calls" in row}
-        ask, shop = None, SharedShop(tools, direct=loop.endswith(loops.BEST))
+        ask, shop = None, SharedShop(tools, direct=loops.BEST in loop)
         for question in [q for q in questions if q.id not in done]:
             if ask is None:
                 ask = loops.load(loop).build(model.url, pin.NAME, shop)

@@ -145,6 +145,17 @@ def test_live_stops_when_the_model_dies_and_then_carries_on(live_run):
     assert "| bare requests | 2 of 2 | 2 | 0 | 0 | 0 | 1 |" in report
 
 
+@pytest.mark.parametrize(("suffix", "right"), [("", 0), (loops.ENFORCED, 2)])
+def test_only_the_enforced_loop_has_its_required_call_forced(live_run, suffix, right):
+    def obeys_only_a_schema(path, request):
+        calls = '[{"name": "lookup_item", "arguments": {"item": "rice 5kg"}}]'
+        return body_for(path, calls if "response_format" in request else "Let me think.")
+
+    loop = loops.BARE + loops.BEST + suffix
+    _, report = live_run(obeys_only_a_schema, loop=loop)
+    assert f"| {loop} | 2 of 2 | {right} | 0 | {2 - right} | 0 | 1 |" in report
+
+
 def test_a_question_past_the_cap_is_withheld(live_run):
     def calls(path, request):
         return body_for(path, calls=[("lookup_item", {"item": "rice 5kg"})])

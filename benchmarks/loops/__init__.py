@@ -22,7 +22,8 @@ LOOPS = {
 }
 PEERS = [name for name in LOOPS if name not in (OURS, OURS_WORDS, BARE)]
 BEST = "-best"
-AT_THEIR_BEST = [name + BEST for name in (*PEERS, BARE)]
+ENFORCED = "-enforced"  # the same code, on a server that obeys `tool_choice`
+AT_THEIR_BEST = [*(name + BEST for name in (*PEERS, BARE)), "openai-agents" + BEST + ENFORCED]
 STAY_ON_LOOPBACK = {
     "DO_NOT_TRACK": "1",
     "HF_HUB_OFFLINE": "1",
@@ -54,7 +55,7 @@ def is_mendable(result: str) -> bool:
 
 def load(name: str) -> Any:
     os.environ.update(STAY_ON_LOOPBACK)
-    return import_module(f"{__name__}.{LOOPS[name.removesuffix(BEST)]}")
+    return import_module(f"{__name__}.{LOOPS[name.partition(BEST)[0]]}")
 
 
 def outcome(name: str, ask: Ask, question: str, chat: list[Any]) -> dict[str, Any]:
