@@ -149,6 +149,7 @@ def report(rows: list[Row], settings: Settings) -> str:
             "Requests a question": round(mean(len(row["exchanges"]) for row in own), 2),
             "Mean s": round(mean(row["seconds"] for row in own), 2),
             "Median s": round(median(row["seconds"] for row in own), 2),
+            "Tokens written": round(mean(map(tokens_written, own))),
         }
         for loop, own in grouped(rows, "loop").items()
     }
@@ -157,6 +158,12 @@ def report(rows: list[Row], settings: Settings) -> str:
     whole = {loop: table[loop] for loop in table if len(where(rows, loop=loop)) == len(questions)}
     parts = [method, markdown(table.values()), *targets(whole, len(questions)), answers(rows)]
     return "\n\n".join(["## Live answers", *parts])
+
+
+def tokens_written(row: Row) -> int:
+    """Writing takes most of the time, and this count does not vary with the machine's speed."""
+    usages = (each.get("response", {}).get("usage", {}) for each in row["exchanges"])
+    return sum(usage.get("completion_tokens", 0) for usage in usages)
 
 
 def answers(rows: list[Row]) -> str:

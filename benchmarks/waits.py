@@ -30,6 +30,7 @@ COLD = "Fresh clone to an open lesson, cold package cache"
 WARM = "Fresh clone to an open lesson, warm package cache"
 AGAIN, TESTS = "The next time", "The test command"
 REPEATS = 3
+PYTHON: str = vars(sys)["_base_executable"]  # what a learner has, which is not in .venv-peers
 METHOD = f"""A lesson is open when its kernel is idle in Chromium, which is already running. The \
 clone is local; with a cold cache, the time depends on the connection. Run All is timed in the \
 browser on recordings, with a new kernel each time, and the first run also compiles what it \
@@ -64,7 +65,7 @@ class Learner:
     @contextmanager
     def in_the_course(self) -> Iterator[Any]:
         """`python start.py`, as far as an open first lesson."""
-        command = [sys.executable, "start.py", *FLAGS.split(), "--expose-app-in-browser"]
+        command = [PYTHON, "start.py", *FLAGS.split(), "--expose-app-in-browser"]
         with (self.home / "start.log").open("wb") as log:
             server = subprocess.Popen(command, cwd=self.clone, env=self.settings, stderr=log)
         details, self.server_up = self._server_details(server), time.monotonic()
@@ -135,7 +136,7 @@ def time_everything(learner: Learner, results: Results) -> None:
             for run in due(wait := f"`kirana-lab ask`, {rows} rows"):
                 keep(wait, run, None, learner.run(*ask, shop, **model))
     for run in due(TESTS, 1):
-        keep(TESTS, run, 90, learner.run(sys.executable, "start.py", "test"))
+        keep(TESTS, run, 90, learner.run(PYTHON, "start.py", "test"))
 
 
 def measure(results: Results, settings: Settings) -> None:
