@@ -62,6 +62,7 @@ def main() -> int:
     options = read_options()
     for name in [name for name in os.environ if name.startswith("LLM_")]:
         del os.environ[name]
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # with it, every start would be a first start
     libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     show(f"{machine}, Python {platform.python_version()}; {libraries}.")
