@@ -3,7 +3,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from helpers.cli import record
-from helpers.cli.starters import RELATIVE_LINK, fingerprint, is_edited, make_starter, starter_path
+from helpers.cli.own_copy import fingerprint
+from helpers.cli.starters import RELATIVE_LINK, is_edited, make_starter, starter_path
 from tests.exercises import SOLUTIONS
 
 ANSWER = "def f():\n    ### BEGIN SOLUTION\n    return 1596\n    ### END SOLUTION"

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from helpers import ModelError, Scripted, ToolCall, connect, run_turn
+from helpers import ModelError, Scripted, ToolCall, run_turn
 from helpers.classroom.checks.lesson14 import try_cases, try_scorer
 from helpers.scoring import load_questions, score
 from helpers.scoring.questions import SETS
@@ -193,12 +193,6 @@ def test_a_bad_set_gets_a_clear_error(tmp_path):
         load_questions(own_set(tmp_path, {"fact": "price", "item": "curd 200g"}))
     with pytest.raises(ValueError, match="a list of questions"):
         load_questions(own_set(tmp_path, {"fact": "in_stock", "item": "curd 200g"}, before="Hi"))
-
-
-def test_the_loop_treats_a_remembering_model_as_the_model_itself(tmp_path):
-    llm = connect()
-    remembering = Remembering(llm, tmp_path)
-    assert (remembering.budget, remembering.force_by_schema) == (llm.budget, True)
 
 
 def live_server(serve):

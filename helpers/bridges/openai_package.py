@@ -10,6 +10,7 @@ from urllib.parse import parse_qsl
 import openai
 
 from helpers.models import Connection, Json, ModelError, Reply
+from helpers.models.client import Wrapper
 from helpers.models.formats import read_reply
 
 
@@ -47,16 +48,16 @@ def plain_errors(llm: Connection) -> Iterator[None]:
         raise llm.transport.unreachable(TimeoutError() if timed_out else error) from None
 
 
-class OpenAIModel:
+class OpenAIModel(Wrapper):
     """Fits `run_turn`. Retries and waiting follow the package's rules, not `Connection`'s."""
 
     def __init__(self, llm: Connection) -> None:
-        self.llm, self.client, self.budget = replace(llm, api="openai"), client_for(llm), llm.budget
+        self.connection, self.client = replace(llm, api="openai"), client_for(llm)
 
     def __call__(
         self, messages: list[Json], tools: list[Json] | None = None, tool_choice: str = "auto"
     ) -> Reply:
-        llm = self.llm
+        llm = self.connection
         request = llm.request(messages, tools or [], tool_choice, frozenset({"strict"}))
         with plain_errors(llm):
             # The raw response has the header that says whether a reply was recorded or live.

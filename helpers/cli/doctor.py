@@ -4,6 +4,7 @@ import sys
 from importlib.util import find_spec
 
 from helpers import connect
+from helpers.cli import own_copy
 from helpers.cli.terminal import show
 from helpers.course import pin, runtime
 from helpers.course.recordings import being_made
@@ -30,8 +31,6 @@ def shop_file() -> str:
 
 def lesson_data() -> str:
     """A recording is found by all that the model saw, and it saw prices and stock."""
-    from helpers.cli import own_copy  # it takes seconds to import, and lesson 00 does not need it
-
     if edited := [name for name in own_copy.edited_in(SHIPPED) if name.startswith("data/")]:
         raise ValueError(
             f"edited in {SHIPPED}, so lessons may miss their recordings: {', '.join(edited)}\n"

@@ -9,8 +9,8 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from tempfile import mkdtemp
+from typing import Any
 
-from helpers.cli.starters import fingerprint
 from helpers.cli.terminal import tell
 from helpers.files import replace
 from helpers.paths import BOOKKEEPING, is_checkout
@@ -30,6 +30,13 @@ def files_in(course: Path) -> dict[str, bytes]:
     found = (path for folder in FOLDERS for path in (course / folder).rglob("*"))
     named = {path.relative_to(course).as_posix(): path for path in sorted(found)}
     return {name: p.read_bytes() for name, p in named.items() if is_copied(name) and p.is_file()}
+
+
+def fingerprint(notebook: Any) -> str:
+    """Changes with what a person types, but not with running cells or adding empty ones."""
+    cells = [(cell["cell_type"], "".join(cell["source"])) for cell in notebook["cells"]]
+    typed = [(kind, source) for kind, source in cells if source.strip()]
+    return sha256(json.dumps(typed).encode()).hexdigest()[:16]
 
 
 def entry(name: str, data: bytes) -> str:

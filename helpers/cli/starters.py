@@ -1,15 +1,14 @@
 """An exercise's starter notebook is made from its solution, by nbgrader's markers."""
 
-import json
 import posixpath
 import re
 from copy import deepcopy
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 import nbformat
 
+from helpers.cli.own_copy import fingerprint
 from helpers.cli.terminal import tell
 from helpers.files import replace
 
@@ -42,13 +41,6 @@ def make_starter(solution: Any) -> Any:
             )
     starter.cells[0].metadata[FINGERPRINT] = fingerprint(starter)
     return starter
-
-
-def fingerprint(notebook: Any) -> str:
-    """Changes with what a person types, but not with running cells or adding empty ones."""
-    cells = [(cell["cell_type"], "".join(cell["source"])) for cell in notebook["cells"]]
-    typed = [(kind, source) for kind, source in cells if source.strip()]
-    return sha256(json.dumps(typed).encode()).hexdigest()[:16]
 
 
 def is_edited(path: Path) -> bool:

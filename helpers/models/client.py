@@ -148,6 +148,21 @@ class Connection:
         return forcing.with_calls(reply) if self.forces(choice) else reply
 
 
+@dataclass
+class Wrapper:
+    """A model that stands in for a connection, and that the loop must treat in the same way."""
+
+    connection: Connection
+
+    @property
+    def budget(self) -> Json:
+        return self.connection.budget
+
+    @property
+    def force_by_schema(self) -> bool:
+        return self.connection.force_by_schema
+
+
 def _ever_weaker(known: frozenset[str], choice: str) -> list[frozenset[str]]:
     """What to do without, least first. Trying each tells what was refused, whatever the wording."""
     steps = {"auto": [], "none": [{"none"}], "required": [{"required"}]}

@@ -7,7 +7,7 @@ from typing import Any
 
 import requests
 
-from .client import Connection
+from .client import Wrapper
 from .failures import error_in, failure_of, hide
 from .formats import FORMATS, read_reply
 from .formats.shared import after_thinking, text_of
@@ -18,18 +18,13 @@ UNREADABLE = "Part of the stream could not be read, so none of it was used. Ask 
 
 
 @dataclass
-class Streaming:
+class Streaming(Wrapper):
     """A model that asks for a stream, and returns the reply only when it is whole.
 
     `on_text` gets the words as they arrive. They are a draft: no check has seen them yet.
     """
 
-    connection: Connection
     on_text: Callable[[str], object] = lambda words: None
-
-    @property
-    def budget(self) -> Json:
-        return self.connection.budget
 
     def __call__(
         self, messages: list[Json], tools: list[Json] | None = None, tool_choice: str = "auto"

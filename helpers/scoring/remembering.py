@@ -11,28 +11,28 @@ from typing import TypeVar
 from helpers.course import pin
 from helpers.files import replace
 from helpers.models import Connection, Json, Reply, ToolCall
+from helpers.models.client import Wrapper
 
 Step = TypeVar("Step")
 
 
-class Remembering:
+class Remembering(Wrapper):
     """A model that gives the same reply to the same request. Live replies are kept in `folder`."""
 
     def __init__(self, llm: Connection, folder: Path) -> None:
-        self.llm, self.folder = llm, folder
-        self.budget, self.force_by_schema = llm.budget, llm.force_by_schema  # the loop reads these
-        self.gone_live = False
+        self.connection, self.folder, self.gone_live = llm, folder, False
         self._replies: dict[str, str] = {}
 
     def __call__(self, messages: list[Json], tools: list[Json], tool_choice: str = "auto") -> Reply:
-        server = pin.IDENTITY if self.llm.model == pin.NAME else self.llm.base_url
-        request = json.dumps([server, self.llm.request(messages, tools, tool_choice)])
+        llm = self.connection
+        server = pin.IDENTITY if llm.model == pin.NAME else llm.base_url
+        request = json.dumps([server, llm.request(messages, tools, tool_choice)])
         if request not in self._replies:
             file = self.folder / f"{sha256(request.encode()).hexdigest()[:24]}.json"
             if file.exists() and not _recordings_only():
                 self._replies[request] = file.read_text(encoding="utf-8")
             else:
-                self._replies[request] = self._keep(self.llm(messages, tools, tool_choice), file)
+                self._replies[request] = self._keep(llm(messages, tools, tool_choice), file)
         fields = json.loads(self._replies[request])
         return Reply(**fields | {"calls": [ToolCall(**call) for call in fields["calls"]]})
 
