@@ -230,3 +230,41 @@ def test_a_file_that_breaks_in_mid_chat_is_a_failed_tool(tools, tmp_path):
 )
 def test_what_a_question_rules_out(tools, question, ruled_out):
     assert tools.rules_out(question) == ruled_out
+
+
+def after_four_rice(tools, message, *calls):
+    first = run_turn(Scripted(bill("rice", 4)), tools, "bill 4 rice")
+    return run_turn(Scripted(list(calls), ToolCall("no_tool")), tools, message, history=[first])
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["sorry, change that to 5", "make it five", "make the rice 5", "paanch kar do", "add 2 more"],
+)
+def test_a_quantity_that_was_replaced_is_not_billed(tools, message):
+    turn = after_four_rice(tools, message, bill("rice 5kg", 4))
+    assert turn.text == "How many packs of rice 5kg do you mean?"
+
+
+@pytest.mark.parametrize(
+    ("message", "calls", "total"),
+    [
+        ("sorry, change that to 5", [bill("rice 5kg", 5)], "1995"),
+        ("do the same for butter", [bill("butter", 4)], "243.60"),
+        ("and the same for 7up", [bill("7up", 4)], "188.80"),
+        ("now the brown one, same number of bread", [bill("brown bread", 4)], "184"),
+        ("and 2 butter", [bill("rice 5kg", 4), bill("butter", 2)], "1717.80"),
+    ],
+)
+def test_an_earlier_quantity_stands_until_it_is_replaced(tools, message, calls, total):
+    turn = after_four_rice(tools, message, *calls)
+    assert turn.status == "answered" and f"{total} rupees" in turn.text
+
+
+def test_a_count_that_was_replaced_is_not_proposed(tools, tmp_path):
+    tools = kirana.tools(tmp_path / "shop.csv", writes=True)
+    twenty = ("update_stock", {"item": "butter", "new_qty": 20})
+    first = run_turn(Scripted(ToolCall(*twenty)), tools, "set butter to 20")
+    turn = run_turn(Scripted(ToolCall(*twenty)), tools, "no, make it 25", history=[first])
+    assert first.proposals and not turn.proposals
+    assert turn.text.startswith("How many packs of butter 100g do you mean?")

@@ -43,7 +43,7 @@ def run_turn(
     speaker, system = who_speaks(speaker, tools), "" if system == tools.instructions else system
     prompt = "\n\n".join(filter(None, [tools.prompt(speaker), system]))
     sources = heard(question, system, history)
-    counter = Counter(tools, approve, limits, guards.gate, guards.repeats, sources)
+    counter = Counter(tools, approve, limits, guards.gate, guards.repeats, sources, question)
     choice = Choice(tools, tool_choice, limits, sources)
     turn = Turn(question, speaker, tools, proposals=counter.proposals, on_event=on_event)
     turn.messages = opening(tools.reword(question), prompt, history, limits)

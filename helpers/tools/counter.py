@@ -23,6 +23,7 @@ class Counter:
     use_gate: bool = True
     skip_repeats: bool = True
     heard: list[str] | None = None  # the person's words and the results so far, if in a chat
+    question: str = ""  # the person's newest message, if in a chat
     proposals: list[Proposal] = field(default_factory=list, init=False)
     repeats: int = field(default=0, init=False)  # replies in a row that only repeated calls
     _made_up: list[set[str]] = field(default_factory=list, init=False)  # arguments, by reply
@@ -116,6 +117,8 @@ class Counter:
     def _check(self, tool: Tool, arguments: dict[str, Any]) -> None:
         if self.use_gate and tool.check_source and self.heard is not None:
             finished(tool.check_source(self._heard, **arguments))
+        if self.use_gate and tool.check_question and self.question:
+            finished(tool.check_question(self.question, **arguments))
         if self.use_gate and tool.check:
             finished(tool.check(**arguments))
 

@@ -70,6 +70,8 @@ class Tool:
     on_rejection: Callable[["Call"], object] | None = None  # told when the schema stops a call
     final: bool = False  # when code speaks, its result ends the turn
     sources: Mapping[str, Source] = field(default_factory=dict, hash=False)  # by argument
+    # Like `check`, but first gets the person's newest message, which can overrule earlier ones.
+    check_question: Callable[..., object] | None = None
 
     def __post_init__(self) -> None:
         if strays := [n for n in self.sources if n not in self.parameters.get("properties", {})]:

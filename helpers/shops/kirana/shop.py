@@ -8,7 +8,7 @@ from typing import Any
 from helpers.shops.kirana.shopping_list import lines_of, matches
 from helpers.shops.money import rounded
 from helpers.shops.shopfile import Item, Shelf, ShopFile, ShopFileError, item_key, without_size
-from helpers.tools import Rejected, Write
+from helpers.tools import Rejected, Source, Write
 
 GST_PERCENT = 5  # for an item that the file gives no rate
 MOST_LISTED = 5
@@ -49,6 +49,16 @@ class Kirana:
         rows = [{"item": i.name, "price_rupees": i.price, "packs_left": i.qty} for i in found]
         more = {"more": len(rows) - MOST_LISTED} if rows[MOST_LISTED:] else {}
         return {"matches": rows[:MOST_LISTED], **more}
+
+    def check_newest(self, message: str, item: str, qty: int) -> None:
+        """After "change that to 5", the earlier 4 is still in the chat, but is no longer wanted."""
+        if Source("number").was_heard(qty, message):
+            return
+        found = self.find(item)
+        lines = lines_of(self.shelf(), message)
+        if any(line.counts and (found in line.items or not line.items) for line in lines):
+            # No second try: a model that is told to change its number may take any other.
+            raise Rejected(f"How many packs of {found.name} do you mean?")
 
     def check_bill(self, item: str, qty: int) -> None:
         found = self.find(item)
