@@ -8,7 +8,6 @@ python start.py X ...   run `kirana-lab X ...` (`--help` lists them)
 import os
 import subprocess
 import sys
-import sysconfig
 import venv
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,14 +15,16 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+OLDEST = (3, 14)  # an older Python must still be able to read this file, to be told so
 HELP = "See docs/troubleshooting.md"
 HAS_PIP = find_spec("pip") is not None  # if so, .venv need not spend seconds unpacking its own
 ON_EVERY_CORE = ["-n", "auto", "--maxprocesses=4", "--dist=loadfile"]  # a notebook stays whole
 
 
 def is_alive() -> bool:
-    """False once the Python behind .venv has been removed, or replaced by another version."""
-    probe = "import os, sysconfig; assert os.path.isdir(sysconfig.get_path('purelib'))"
+    """False if the Python behind .venv is too old, gone, or replaced by another version."""
+    probe = f"import os, sys, sysconfig; assert sys.version_info >= {OLDEST}; "
+    probe += "assert os.path.isdir(sysconfig.get_path('purelib'))"
     try:
         return subprocess.run([str(PYTHON), "-I", "-c", probe], capture_output=True).returncode == 0
     except OSError:
@@ -55,17 +56,15 @@ def install(installer: list[str], packages: str) -> None:
 
 
 def make_venv() -> None:
-    if sysconfig.get_platform() == "win-arm64" and sys.version_info < (3, 12):
-        sys.exit("On Windows for Arm, Kirana Lab needs Python 3.12 or newer.")
     ours = (VENV / "pyvenv.cfg").exists()  # a folder that is no environment is never emptied
     if ours:
-        print("The Python in .venv no longer works, so .venv is being rebuilt.", file=sys.stderr)
+        print("The Python in .venv is too old or gone, so .venv is being rebuilt.", file=sys.stderr)
     venv.create(VENV, clear=ours, with_pip=not HAS_PIP, symlinks=os.name != "nt")
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 (an older Python must get this far)
-        sys.exit("Kirana Lab needs Python 3.11 or newer: see https://www.python.org/downloads/")
+    if sys.version_info < OLDEST:
+        sys.exit("Kirana Lab needs Python 3.14 or newer: see https://www.python.org/downloads/")
     try:
         set_up()
     except (subprocess.CalledProcessError, OSError, ValueError) as error:

@@ -18,6 +18,7 @@ def main() -> int:
     if not (PEERS / "pyvenv.cfg").exists():
         subprocess.run([uv, "venv", "-q", "--python", sys.executable, str(PEERS)], check=True)
     pins = ["-r", "requirements.txt", "-r", "benchmarks/peers.txt"]
+    pins += ["--override", "benchmarks/peers.txt"]  # smolagents needs an older Pygments than ours
     subprocess.run([uv, "pip", "install", "-q", "--python", PEERS, *pins], cwd=ROOT, check=True)
     command = [str(PEERS / PROGRAMS / "python"), "-m", "benchmarks.main", *sys.argv[1:]]
     try:

@@ -84,7 +84,7 @@ def run_call(shop: dict[str, Json], call: Json) -> Json:
         return {"error": f"There is no such tool. The tools are: {', '.join(TOOLS)}."}
     try:
         arguments = json.loads(call["function"]["arguments"])
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         return {"error": "The arguments are not valid JSON."}
     fields = TOOLS[name]["parameters"]["properties"]
     if type(arguments) is not dict or set(arguments) != set(fields):
@@ -110,7 +110,7 @@ def ask(messages: list[Json]) -> Json:
         sys.exit(f"No reply ({type(error).__name__}). Check the server, and the LLM_ settings.")
     try:
         return dict(response.json()["choices"][0]["message"])
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         said = "".join(filter(str.isprintable, response.content.decode(errors="replace")))
         said = said.replace(key, "(your key)") if key else said
         sys.exit(f"The server gave no answer. Status {response.status_code}: {said[:600]}")

@@ -118,7 +118,7 @@ def definition(name: str, tool: Tool) -> Json:
 def gate(function: Json, tools: dict[str, Tool], question: str) -> tuple[Tool, Json]:
     try:
         arguments = json.loads(function["arguments"])
-    except (KeyError, TypeError, ValueError):
+    except KeyError, TypeError, ValueError:
         arguments = None
     if not isinstance(arguments, dict):
         function["arguments"] = "{}"  # some servers refuse a history that holds broken JSON
@@ -157,7 +157,7 @@ def ask(client: openai.OpenAI, **request: Any) -> tuple[Json, bool]:
         raise Failure("The server did not answer in time. Ask again.") from None
     except openai.APIConnectionError:
         raise Failure("The server cannot be reached. Is it running? Check LLM_BASE_URL.") from None
-    except (AttributeError, LookupError, TypeError, ValueError):
+    except AttributeError, LookupError, TypeError, ValueError:
         raise Failure("That server's reply is not Chat Completions. Check LLM_BASE_URL.") from None
     return message, cut_off
 
@@ -216,7 +216,7 @@ def main(arguments: list[str]) -> int:
         return complain("LLM_API_KEY holds a line break or an unusual character.", 2)
     try:
         options = {**json.loads(os.environ.get("LLM_OPTIONS") or "{}")}
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         return complain('LLM_OPTIONS must be a JSON object, such as {"temperature": 0}.', 2)
     try:
         lines = answer(client_for(base_url, key), model, question, options)

@@ -23,7 +23,7 @@ class Size(Enum):
 
 @dataclass
 class Tree:
-    branches: list["Tree"]
+    branches: list[Tree]
 
 
 def taking(hint, *default):
@@ -198,3 +198,11 @@ def test_other_functions_that_cannot_be_tools():
 def test_importing_helpers_does_not_load_pydantic():
     code = "import sys, helpers.shops.outdoor; print('pydantic' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"False"
+
+
+def test_a_hint_that_was_never_imported_is_named():
+    def book(day: Weekday):  # noqa: F821
+        """Book a seat."""
+
+    with pytest.raises(TypeError, match="book: a type hint cannot be read.*Weekday"):
+        tool_from(book)

@@ -131,3 +131,13 @@ def test_who_speaks():
     for speaker in ("code", "robot"):
         with pytest.raises(ValueError, match="speak"):
             run_turn(Scripted("Hi."), [mute], "Hi", speaker=speaker)
+
+
+def test_a_model_may_have_type_hints_that_only_a_type_checker_can_read(shop):
+    scripted = Scripted(LOOK)
+
+    def model(messages: list[Message], tools: list[Schema]):  # noqa: F821
+        return scripted(messages, tools)
+
+    turn = run_turn(model, kirana.tools(shop), "Price of rice 5kg?", tool_choice="required")
+    assert "380" in turn.text

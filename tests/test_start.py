@@ -60,6 +60,19 @@ def test_a_dead_environment_is_rebuilt(installs, python, capsys):
     assert "being rebuilt" in capsys.readouterr().err
 
 
+def test_an_environment_whose_python_is_too_old_is_rebuilt(installs, monkeypatch):
+    monkeypatch.setattr(start, "OLDEST", (3, sys.version_info.minor + 1))
+    start.set_up()
+    assert len(installs) == 2 and not (start.VENV / "extra").exists()
+
+
+def test_a_python_that_is_too_old_is_told_so_and_changes_nothing(installs, monkeypatch):
+    monkeypatch.setattr(start, "OLDEST", (3, sys.version_info.minor + 1))
+    with pytest.raises(SystemExit, match="needs Python"):
+        start.main([])
+    assert not installs and (start.VENV / "extra").exists()
+
+
 def test_a_failed_install_names_its_step_and_is_tried_again(installs):
     (start.ROOT / "requirements.txt").write_bytes(b"uv==2.0\n")
     installs.append("offline")

@@ -53,7 +53,7 @@ def is_course_models(recording: Path) -> bool:
     """Only these are pruned: another model's may be the user's own, and cannot be made again."""
     try:
         return json.loads(recording.read_bytes())["model"] == pin.IDENTITY
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         return False
 
 

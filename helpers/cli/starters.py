@@ -48,7 +48,7 @@ def is_edited(path: Path) -> bool:
     try:
         notebook = nbformat.read(path, as_version=4)
         return notebook.cells[0].metadata[FINGERPRINT] != fingerprint(notebook)
-    except (ValueError, LookupError, nbformat.ValidationError):
+    except ValueError, LookupError, nbformat.ValidationError:
         return True
 
 

@@ -93,7 +93,7 @@ def load(name: str) -> tuple[int, Any] | None:
     try:
         recording = json.loads(found[0].read_bytes())
         return recording["status"], recording["response"]
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         raise ModelError(f"The recording {name} is damaged. Restore or delete it.") from None
 
 

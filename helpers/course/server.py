@@ -78,7 +78,7 @@ class Handler(BaseHTTPRequestHandler):
                 return self.refuse(413, "The request is over 2 MB.")
             request = json.loads(self.rfile.read(size))
             recordings.file_name(self.path, request)
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        except ValueError, LookupError, TypeError, AttributeError, RecursionError:
             return self.refuse(400, 'Send a JSON object with "model" and a list of "messages".')
         try:
             self.answer(request)

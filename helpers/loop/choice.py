@@ -1,6 +1,7 @@
 """`tool_choice`: sent to the server, and enforced here too, because some servers ignore it."""
 
 import json
+from annotationlib import Format
 from collections.abc import Sequence
 from copy import deepcopy
 from inspect import signature
@@ -16,6 +17,11 @@ NO_TOOL = Tool(
     lambda **_: "ok",
     final=True,
 )
+
+
+def takes_a_choice(model: Model) -> bool:
+    """A model may take just messages and tools. Its type hints are left unread: they may fail."""
+    return len(signature(model, annotation_format=Format.FORWARDREF).parameters) != 2
 
 
 class Choice:
@@ -50,7 +56,7 @@ class Choice:
         if len(json.dumps([messages, schemas])) > self.limits.request_characters:
             raise ModelError("This turn has grown too long for the model. Ask for less at once.")
         choice = "required" if self.choice == "auto" and self.calls_only else self.choice
-        if choice == "auto" or len(signature(model).parameters) == 2:  # a model with no such option
+        if choice == "auto" or not takes_a_choice(model):
             return model(messages, schemas)
         if self.calls_only and getattr(model, "force_by_schema", False):
             schemas = [self._marked(tool) for tool in self.allowed or self.tools]

@@ -59,13 +59,13 @@ def _is_about(write: Call, read: Call) -> bool:
     return any(set(words_in(name)) <= set(words_in(read.content)) for name in names)
 
 
-def model_words(turn: "Turn") -> str:
+def model_words(turn: Turn) -> str:
     """A model will say "All set!" of a write that never ran, so then it says nothing at all."""
     missed = [c for c in turn.calls if c.writes and c.outcome != "ran" and not c.repeat]
     return "" if missed else turn.words
 
 
-def text(turn: "Turn") -> str:
+def text(turn: Turn) -> str:
     calls, tools = standing(turn.calls), turn.tools
     writes = [call for call in calls if call.writes]
     if words := model_words(turn):
@@ -85,7 +85,7 @@ def text(turn: "Turn") -> str:
     return "\n".join(filter(None, lines))
 
 
-def _last_line(turn: "Turn", has_facts: bool) -> str:
+def _last_line(turn: Turn, has_facts: bool) -> str:
     why = turn.why or WHY_STOPPED.get(turn.status, "")
     if has_facts:
         unexplained = any(call.to_correct and not call.fact for call in standing(turn.calls))

@@ -103,7 +103,7 @@ class Turn:
         if self.on_event:
             self.on_event(event)
 
-    def stop(self, ending: str, why: str = "") -> "Turn":
+    def stop(self, ending: str, why: str = "") -> Turn:
         self.ending, self.why = ending, why
         return self
 

@@ -50,7 +50,7 @@ def with_calls(reply: Reply) -> Reply:
         sent = json.loads(reply.text)
         sent = sent if isinstance(sent, list) else [sent]
         calls = [ToolCall(str(each["name"]), each["arguments"]) for each in sent]
-    except (ValueError, LookupError, TypeError, RecursionError):
+    except ValueError, LookupError, TypeError, RecursionError:
         return reply
     reply.extra.pop(NATIVE, None)  # it is sent back as calls, not as that text
     reply.text, reply.calls = "", reply.calls + calls

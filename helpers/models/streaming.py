@@ -54,7 +54,7 @@ class Streaming(Wrapper):
                 chunk = json.loads(data)
                 self._raise_any_error(chunk.get("response", chunk))
                 text += draft.add(chunk)
-            except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            except ValueError, LookupError, TypeError, AttributeError, RecursionError:
                 raise ModelError(UNREADABLE) from None  # skipping it could turn 12 into 1
             if not "<think>".startswith(text.lstrip()):
                 answer = after_thinking(text)
@@ -88,7 +88,7 @@ class Streaming(Wrapper):
         """Hide the key and rejoin half characters. Both show only once fragments are joined."""
         try:
             return json.loads(self.connection.transport.without_key(json.dumps(value).encode()))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             raise ModelError(UNREADABLE) from None
 
 

@@ -90,7 +90,7 @@ class Transport:
         """`read`, for a response from any HTTP library whose body has been fetched already."""
         try:
             body = json.loads(self.without_key(data))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             body = None
         said, status = error_in(body), response.status_code
         if status == 200 and body is not None and not said:

@@ -6,14 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from hashlib import sha256
 from pathlib import Path
-from typing import TypeVar
 
 from helpers.course import pin
 from helpers.files import replace
 from helpers.models import Connection, Json, Reply, ToolCall
 from helpers.models.client import Wrapper
-
-Step = TypeVar("Step")
 
 
 class Remembering(Wrapper):
@@ -44,7 +41,7 @@ class Remembering(Wrapper):
             replace(file, text.encode())
         return text
 
-    def with_progress(self, steps: Sequence[Step]) -> Iterator[Step]:
+    def with_progress[Step](self, steps: Sequence[Step]) -> Iterator[Step]:
         """The steps, with a progress bar from the first live reply on. Recordings need none."""
         self.gone_live = False
         for done, step in enumerate(steps):

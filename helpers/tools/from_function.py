@@ -41,12 +41,13 @@ def tool_from(function: Callable[..., Any], **options: Any) -> Tool:
     """
     if not inspect.isroutine(function):
         raise TypeError("A tool is made from a function or a method.")
-    name, parameters = function.__name__, inspect.signature(function).parameters
-    description, notes = _read_docstring(function)
+    name = function.__name__
     try:
+        parameters = inspect.signature(function).parameters
         hints = get_type_hints(function, include_extras=True)
     except NameError as error:
         raise TypeError(f"{name}: a type hint cannot be read, because {error}.") from None
+    description, notes = _read_docstring(function)
     arguments = {
         key: Argument(name, parameter, hints.get(key), notes.get(key, ""))
         for key, parameter in parameters.items()
@@ -96,7 +97,7 @@ class Argument:
             definitions = written.pop("$defs", {})
             written, takes_none = _without_null(written)
             self.schema = _flat(written, definitions)
-        except (PydanticUserError, TypeError):
+        except PydanticUserError, TypeError:
             raise TypeError(
                 f"{where}: {inspect.formatannotation(hint)} has no flat schema. Use {USABLE}. "
                 "Give each field of an object a parameter of its own."

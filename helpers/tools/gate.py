@@ -33,7 +33,7 @@ def parse(arguments: Any, repairs: list[str]) -> dict[str, Any]:
                 arguments = json.loads(arguments, object_pairs_hook=_no_key_twice)
                 repairs.append("the arguments were encoded as JSON twice")
         size = len(json.dumps(arguments, allow_nan=False, ensure_ascii=False).encode())
-    except (ValueError, TypeError, RecursionError):
+    except ValueError, TypeError, RecursionError:
         broken = "The arguments are not whole, valid JSON. Send them again."
         raise Rejected(broken, retry=True) from None
     if not isinstance(arguments, dict):
@@ -87,7 +87,7 @@ def _decoded(text: str, kinds: list[str]) -> Any:
     if is_number or {"[": "array", "{": "object"}.get(text[:1]) in kinds:
         try:
             return parse({"value": json.loads(text, object_pairs_hook=_no_key_twice)}, [])["value"]
-        except (Rejected, ValueError, RecursionError):
+        except Rejected, ValueError, RecursionError:
             pass
     return text
 

@@ -67,7 +67,7 @@ class Tool:
     answer_checks: tuple[Callable[..., str | None], ...] = ()  # see loop/checks.py
     # Like `check`, but first gets all that the person and earlier results have said.
     check_source: Callable[..., object] | None = None
-    on_rejection: Callable[["Call"], object] | None = None  # told when the schema stops a call
+    on_rejection: Callable[[Call], object] | None = None  # told when the schema stops a call
     final: bool = False  # when code speaks, its result ends the turn
     sources: Mapping[str, Source] = field(default_factory=dict, hash=False)  # by argument
     # Like `check`, but first gets the person's newest message, which can overrule earlier ones.
@@ -121,7 +121,7 @@ class Call:
         """True if the model was told to try again with other arguments."""
         return self.outcome == "rejected" and "error" in self.result
 
-    def end(self, outcome: str, result: Any, fact: str = "") -> "Call":
+    def end(self, outcome: str, result: Any, fact: str = "") -> Call:
         self.outcome, self.result, self.fact = outcome, json.loads(to_json(result)), fact
         return self
 
@@ -143,16 +143,16 @@ class Toolset(list[Tool]):
     def prompt(self, speaker: str) -> str:
         return (self.speaking if speaker == "model" else "") or self.instructions
 
-    def holding(self, tools: Iterable[Tool]) -> "Toolset":
+    def holding(self, tools: Iterable[Tool]) -> Toolset:
         """A copy with these tools in it, and everything else the same."""
         copy = Toolset(**vars(self))
         copy.extend(tools)
         return copy
 
-    def __add__(self, more: Sequence[Tool]) -> "Toolset":  # type: ignore[override]
+    def __add__(self, more: Sequence[Tool]) -> Toolset:  # type: ignore[override]
         return self.holding([*self, *more])
 
-    def __radd__(self, more: Sequence[Tool]) -> "Toolset":
+    def __radd__(self, more: Sequence[Tool]) -> Toolset:
         return self.holding([*more, *self])
 
 

@@ -75,7 +75,7 @@ def run_call(call: Json) -> Json:
         return {"error": f"There is no such tool. The tools are: {', '.join(FUNCTIONS)}."}
     try:
         arguments = json.loads(call["function"]["arguments"])
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         return {"error": "The arguments are not valid JSON."}
     if type(arguments) is not dict or set(arguments) != set(FIELDS[name]):
         return {"error": f"The arguments must be exactly: {', '.join(FIELDS[name])}."}

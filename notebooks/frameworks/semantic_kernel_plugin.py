@@ -1,6 +1,6 @@
 # /// script
-# requires-python = ">=3.11"
-# dependencies = ["semantic-kernel==1.45.0", "openai==3.77.0", "pydantic==2.13.5"]
+# requires-python = "==3.14.*"  # the pydantic that it needs has no build for 3.15
+# dependencies = ["semantic-kernel==1.48.0", "openai==3.80.0", "pydantic==2.13.5"]
 # ///
 """The kirana as a Semantic Kernel plugin. It prints, as JSON, what the framework sent and did.
 

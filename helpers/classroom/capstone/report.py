@@ -62,7 +62,7 @@ def check_program(program: Path, question: str, tool: str, arguments: Json, fact
 def _schemas(request: Json) -> Json:
     try:
         return {t["function"]["name"]: dict(t["function"]["parameters"]) for t in request["tools"]}
-    except (LookupError, TypeError, ValueError):
+    except LookupError, TypeError, ValueError:
         return {}
 
 

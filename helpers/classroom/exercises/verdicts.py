@@ -4,7 +4,7 @@ import reprlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any, ParamSpec
+from typing import Any
 
 from helpers.classroom.page import View, card, table, words
 from helpers.tools import Rejected
@@ -12,7 +12,6 @@ from helpers.tools import Rejected
 Function = Callable[..., Any]  # one that a learner wrote
 Row = dict[str, str]
 Cases = Iterable[Row]
-Arguments = ParamSpec("Arguments")
 STUB = (
     "Replace `raise NotImplementedError` with your code, here and in any function that this one "
     "calls. Run that cell, then this one."
@@ -94,7 +93,9 @@ def case(tried: str, expected: object, yours: Any, advice: str, right: bool | No
     return row if right else row | {"Try next": f"{advice} {crash_advice(got)}".strip()}
 
 
-def check(title: str) -> Callable[[Callable[Arguments, Cases]], Callable[Arguments, Verdict]]:
+def check[**Arguments](
+    title: str,
+) -> Callable[[Callable[Arguments, Cases]], Callable[Arguments, Verdict]]:
     """Turn a function that yields cases into one that gives a verdict on them."""
 
     def decorate(cases: Callable[Arguments, Cases]) -> Callable[Arguments, Verdict]:

@@ -37,7 +37,7 @@ def read(path: Path) -> Notebook:
         code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
         starters = (cell.get("metadata", {}).get("generated_as") for cell in cells)
         return Notebook(code, next(filter(None, starters), None))
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except ValueError, LookupError, TypeError, AttributeError, RecursionError:
         raise ValueError("It is not a notebook, or is damaged. Unpack a zip first.") from None
 
 

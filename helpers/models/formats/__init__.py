@@ -27,7 +27,7 @@ def read_reply(api: str, body: Any) -> Reply:
     """The reply in a response's body. Raises `ModelError` if there is none."""
     try:
         reply: Reply = FORMATS[api].reply(body)
-    except (LookupError, TypeError, AttributeError):
+    except LookupError, TypeError, AttributeError:
         raise ModelError(
             f"The server's response holds no readable reply in the {api} format. Try again, and "
             "check LLM_API and LLM_BASE_URL (most addresses end in /v1)."

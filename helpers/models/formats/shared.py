@@ -12,7 +12,7 @@ def arguments_object(arguments: Any) -> Json:
         for _ in range(2):
             arguments = json.loads(arguments) if isinstance(arguments, str) else arguments
         json.dumps(arguments, allow_nan=False)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return {}
     return arguments if isinstance(arguments, dict) else {}
 
