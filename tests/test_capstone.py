@@ -105,7 +105,7 @@ MUTANTS = {  # the hint, the rows that fail, then the edits
         ["An unknown tool", "New bad calls for ever"],
         *("name not in FUNCTIONS", "False"),
     ),
-    "json": ("json", ["Broken JSON"], "(ValueError, TypeError)", "TypeError"),
+    "json": ("json", ["Broken JSON"], "ValueError, TypeError", "TypeError"),
     "missing": (
         "fields",
         ["title is missing", "days is missing"],

@@ -282,6 +282,7 @@ def public(tmp_path_factory):
     folder, uv = tmp_path_factory.mktemp("servers"), [sys.executable, "-m", "uv", "--quiet"]
     python = str(folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python"))
     packages = ["mcp-server-time==2026.10.19", "mcp-server-git==2026.10.19"]
+    packages.append("gitpython==3.2.1")  # 3.3 needs Git 2.42, and Debian 12 has 2.39
     subprocess.run([*uv, "venv", "--python", sys.executable, folder], check=True)
     subprocess.run([*uv, "pip", "install", "--python", python, *packages], check=True)
     return lambda module, *args: {"command": python, "args": ["-m", module, *args]}
