@@ -11,7 +11,7 @@ from contextlib import closing, contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
 
 import requests
@@ -39,16 +39,20 @@ Where there are {REPEATS} runs, the median is held to the target."""
 
 
 class Learner:
-    """Someone with a browser, a folder of their own and empty package caches."""
+    """Someone with a browser and a folder of their own."""
 
     def __init__(self, home: Path, browser: Any) -> None:
         self.home, self.browser, self.clone = home, browser, home / "course"
         browsing._write_preferences(home, dark=False)
         own = ("JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR", "JUPYTER_CONFIG_DIR")
-        caches = {"UV_CACHE_DIR": str(home / "uv"), "PIP_CACHE_DIR": str(home / "pip")}
-        self.settings = {**os.environ, **dict.fromkeys(own, str(home)), **caches}
+        self.settings = {**os.environ, **dict.fromkeys(own, str(home))}
         self.settings["LLM_MODE"] = "recorded"
         self.settings.pop("VIRTUAL_ENV", None)
+
+    def start_with_empty_caches(self) -> None:
+        self.settings |= {
+            name: mkdtemp(dir=self.home) for name in ("UV_CACHE_DIR", "PIP_CACHE_DIR")
+        }
 
     def clone_afresh(self, name: str) -> None:
         self.clone = self.home / name
@@ -118,9 +122,11 @@ def time_everything(learner: Learner, results: Results) -> None:
         if not results.has(wait=wait, run=run):
             results.add(wait=wait, run=run, limit=limit, **row)
 
-    keep(COLD, 0, 15, learner.open_the_course("first"))  # everything below needs this clone
-    for run in due(WARM, 1):
-        keep(WARM, run, 15, learner.open_the_course("second"))
+    for run in due(COLD) or [0]:  # everything below needs a clone
+        learner.start_with_empty_caches()
+        keep(COLD, run, 15, learner.open_the_course(f"cold{run}"))
+    for run in due(WARM):
+        keep(WARM, run, 15, learner.open_the_course(f"warm{run}"))
     for run in due(AGAIN):
         keep(AGAIN, run, 3, learner.open_the_course())
     with learner.in_the_course() as lab:
