@@ -6,6 +6,7 @@ import shutil
 import sys
 from types import SimpleNamespace
 
+import huggingface_hub
 import pytest
 from filelock import FileLock
 
@@ -13,6 +14,7 @@ from helpers import ModelError
 from helpers.cli import model as command
 from helpers.cli.own_copy import put
 from helpers.course import install, pin, runtime
+from helpers.course.install import _download as real_download
 
 OLD = {"weights:31b70e2e-q8_0": ["old"], "smollm2-1.7b:0a1b2c3d": ["old", "oldtemplate", "shared"]}
 NEW = {pin.WEIGHTS: ["new"], pin.TAG: ["new", "shared"]}
@@ -119,3 +121,15 @@ def test_a_second_terminal_changes_nothing(home, change):
     with FileLock(home / "install.lock"), pytest.raises(ModelError, match="Another terminal"):
         change()
     assert blobs(home) == {"old", "oldtemplate", "shared"}
+
+
+def test_a_mirrors_endless_timeout_is_cut_to_one_that_the_system_can_wait_for(home, monkeypatch):
+    def download(*_, **__):
+        waits.append(huggingface_hub.constants.HF_HUB_ETAG_TIMEOUT)
+
+    waits = []
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
+    for seconds in (1_500_000_000, 30):
+        monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_ETAG_TIMEOUT", seconds)
+        real_download(home)
+    assert waits == [86_400, 30]

@@ -112,8 +112,10 @@ def _install_ollama(home: Path) -> None:
 
 
 def _download(folder: Path) -> Path:
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import constants, snapshot_download
 
+    # Behind a mirror this may be set to years, and httpcore2 fails on a wait of over 24 days.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 24 * 60 * 60)
     weights = folder / pin.REVISION
     say(f"2 of 3: downloading {pin.REPOSITORY} (6.2 GB)")
     with _fetching("the model"):
